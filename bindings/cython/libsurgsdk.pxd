@@ -69,6 +69,8 @@ cdef extern from "surgsdk.h" nogil:
     enum:
         SURGSDK_METRIC_COUNT
 
+    const char* surgsdk_metric_name(int32_t metric)
+
     ctypedef struct surgsdk_model
 
     enum:
@@ -79,6 +81,7 @@ cdef extern from "surgsdk.h" nogil:
         SURGSDK_TIER_AVX512_VNNI
         SURGSDK_TIER_NEON
         SURGSDK_TIER_NEON_DOTPROD
+        SURGSDK_TIER_WASM_SIMD
 
     ctypedef struct surgsdk_model_options:
         uint32_t size
@@ -104,6 +107,7 @@ cdef extern from "surgsdk.h" nogil:
     surgsdk_status surgsdk_model_get_info(const surgsdk_model* model, surgsdk_model_info* info)
     const char* surgsdk_model_tool_name(const surgsdk_model* model, int32_t tool)
     const char* surgsdk_model_extra_name(const surgsdk_model* model, int32_t extra)
+    const char* surgsdk_model_class_name(const surgsdk_model* model, int32_t index)
     surgsdk_status surgsdk_model_expert_range(
         const surgsdk_model* model, int32_t tool, float* low, float* high, int32_t count)
     surgsdk_status surgsdk_model_self_test(const surgsdk_model* model)

@@ -29,7 +29,7 @@ surgsdk_status surgsdk_model_load(const void* bytes, uint64_t size, const surgsd
   if (bytes == nullptr) return SURGSDK_NULL_POINTER;
   surgsdk_model_options chosen;
   SURGSDK_TRY(api::read_options(options, chosen));
-  if (chosen.max_tier < SURGSDK_TIER_BEST || chosen.max_tier > SURGSDK_TIER_NEON_DOTPROD)
+  if (chosen.max_tier < SURGSDK_TIER_BEST || chosen.max_tier > SURGSDK_TIER_WASM_SIMD)
     return SURGSDK_BAD_ARGUMENT;
 
   const StandardFloatMode mode;
@@ -89,6 +89,11 @@ const char* surgsdk_model_tool_name(const surgsdk_model* model, int32_t tool) {
 const char* surgsdk_model_extra_name(const surgsdk_model* model, int32_t extra) {
   if (model == nullptr || extra < 0 || extra >= model->model.inputs.extra_count()) return nullptr;
   return model->model.inputs.extras[extra];
+}
+
+const char* surgsdk_model_class_name(const surgsdk_model* model, int32_t index) {
+  if (model == nullptr || index < 0 || index >= std::ssize(model->model.class_names)) return nullptr;
+  return model->model.class_names[index];
 }
 
 surgsdk_status surgsdk_model_expert_range(const surgsdk_model* model, int32_t tool, float* low, float* high,

@@ -124,6 +124,9 @@ enum {
 };
 #define SURGSDK_METRIC_COUNT 11
 
+/* A static snake_case name, such as "path_length". Null where there is no such metric. */
+SURGSDK_API const char* surgsdk_metric_name(int32_t metric);
+
 /* ---- Model ---- */
 
 typedef struct surgsdk_model surgsdk_model;
@@ -136,7 +139,8 @@ enum {
   SURGSDK_TIER_AVX_VNNI = 3,
   SURGSDK_TIER_AVX512_VNNI = 4,
   SURGSDK_TIER_NEON = 5,
-  SURGSDK_TIER_NEON_DOTPROD = 6
+  SURGSDK_TIER_NEON_DOTPROD = 6,
+  SURGSDK_TIER_WASM_SIMD = 7
 };
 
 typedef struct surgsdk_model_options {
@@ -170,6 +174,8 @@ SURGSDK_API surgsdk_status surgsdk_model_get_info(const surgsdk_model* model, su
 /* Names are UTF-8 and live as long as the model. Null where the index is out of range. */
 SURGSDK_API const char* surgsdk_model_tool_name(const surgsdk_model* model, int32_t tool);
 SURGSDK_API const char* surgsdk_model_extra_name(const surgsdk_model* model, int32_t extra);
+/* Such as "novice". Also null where the model was trained on numbers, and so its classes have no names. */
+SURGSDK_API const char* surgsdk_model_class_name(const surgsdk_model* model, int32_t index);
 /* The range of each metric over the best-rated training recordings. `count` floats are written to each array,
  * indexed by SURGSDK_METRIC_*; it is at most SURGSDK_METRIC_COUNT. */
 SURGSDK_API surgsdk_status surgsdk_model_expert_range(const surgsdk_model* model, int32_t tool, float* low,

@@ -57,6 +57,13 @@ void read_self_test(Reader& reader, const nn::Network& network, SelfTest& test) 
   test.variance = reader.array<float>({network.classes});
 }
 
+void read_class_names(Reader& reader, Model& model) {
+  if (reader.at_end()) return;  // the section is optional
+  const int classes = model.network.classes;
+  model.class_names = model.arena.take<const char*>(reader.integer(classes, classes));
+  for (const char*& name : model.class_names) name = reader.text();
+}
+
 }  // namespace
 
 Status read_inputs(Bytes section, Arena& arena, motion::Inputs& inputs) {
@@ -96,6 +103,8 @@ Status read_model(Bytes file, int max_tier, Model& model) {
                     [&](Reader& reader) { read_scoring(reader, model.inputs, model.scoring); }));
   SURGSDK_TRY(parse(find_section(file, "GARD"), model.arena,
                     [&](Reader& reader) { read_guards(reader, model.inputs, model.guards); }));
+  SURGSDK_TRY(parse(find_section(file, "CLAS"), model.arena,
+                    [&](Reader& reader) { read_class_names(reader, model); }));
   return parse(find_section(file, "TEST"), model.arena,
                [&](Reader& reader) { read_self_test(reader, model.network, model.self_test); });
 }

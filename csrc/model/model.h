@@ -56,6 +56,7 @@ struct Model {
   Guards guards{};
   Scoring scoring{};
   SelfTest self_test{};
+  std::span<const char*> class_names;  // empty where the classes are numbers
   Arena arena;
 };
 

@@ -228,7 +228,7 @@ class NetworkReader {
 }  // namespace
 
 Status read_network(std::span<const std::byte> section, int max_tier, Arena& arena, nn::Network& network) {
-  if (max_tier < SURGSDK_TIER_BEST || max_tier > SURGSDK_TIER_NEON_DOTPROD) return SURGSDK_BAD_ARGUMENT;
+  if (max_tier < SURGSDK_TIER_BEST || max_tier > SURGSDK_TIER_WASM_SIMD) return SURGSDK_BAD_ARGUMENT;
   return read_network(section, kernels::select(max_tier), arena, network);
 }
 

@@ -24,7 +24,7 @@ extern const Kernels kEmulatedAvx512Vnni;
 // All that this CPU runs, scalar first, and then the emulated ones.
 inline std::vector<const Kernels*> tiers() {
   std::vector<const Kernels*> found;
-  for (int tier = SURGSDK_TIER_SCALAR; tier <= SURGSDK_TIER_NEON_DOTPROD; ++tier) {
+  for (int tier = SURGSDK_TIER_SCALAR; tier <= SURGSDK_TIER_WASM_SIMD; ++tier) {
     const Kernels& kernels = surgsdk::kernels::select(tier);
     if (kernels.tier == tier) found.push_back(&kernels);
   }

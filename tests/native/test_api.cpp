@@ -75,6 +75,14 @@ TEST_CASE("null pointers get their own status") {
   surgsdk_stream_free(nullptr);
 }
 
+TEST_CASE("metrics have names, and classes of numbers have none") {
+  CHECK(std::string(surgsdk_metric_name(SURGSDK_METRIC_PATH_LENGTH)) == "path_length");
+  CHECK(surgsdk_metric_name(-1) == nullptr);
+  CHECK(surgsdk_metric_name(SURGSDK_METRIC_COUNT) == nullptr);
+  CHECK(surgsdk_model_class_name(load("auto").get(), 0) == nullptr);
+  CHECK(surgsdk_model_class_name(nullptr, 0) == nullptr);
+}
+
 TEST_CASE("a file that is no good model says why") {
   const auto status_of = [](const std::vector<char>& bytes, size_t size) {
     surgsdk_model* model = nullptr;

@@ -115,7 +115,7 @@ TEST_CASE("results are the same on every platform") {
 }
 
 TEST_CASE("a cap is never exceeded") {
-  for (int cap = SURGSDK_TIER_SCALAR; cap <= SURGSDK_TIER_NEON_DOTPROD; ++cap) {
+  for (int cap = SURGSDK_TIER_SCALAR; cap <= SURGSDK_TIER_WASM_SIMD; ++cap) {
     CHECK(surgsdk::kernels::select(cap).tier <= cap);
     CHECK(surgsdk::kernels::select(cap).tier <= surgsdk::kernels::select(SURGSDK_TIER_BEST).tier);
   }

@@ -57,6 +57,7 @@ def test_csharp_gets_pythons_answers(csharp):
     assert found["moments"] == approx(np.array(scorer.explain(cut)), **close)
     # Python leaves out the last metric, coordination, which one tool cannot have.
     assert found["metrics"][:-1] == approx(list(surgsdk.metrics(cut)["tool"].values()), **close)
+    assert found["metricNames"][:-1] == list(surgsdk.metrics(cut)["tool"])
     assert np.transpose(found["experts"])[:-1] == approx(np.array(list(scorer.expert_range["tool"].values())))
     assert (found["tools"], found["extras"], found["calibrated"]) == (["tool"], [], result.calibrated)
     assert found["version"] == json.loads((unity.PACKAGE / "package.json").read_text())["version"]

@@ -50,6 +50,7 @@ namespace SurgSdk
         Avx512Vnni = 4,
         Neon = 5,
         NeonDotprod = 6,
+        WasmSimd = 7,
     }
 
     /// <summary>The classical metrics of one tool, in seconds, metres and radians.</summary>

@@ -20,6 +20,10 @@ namespace SurgSdk
         public static string Name(this Status status) =>
             Marshal.PtrToStringUTF8(Native.surgsdk_status_name(status));
 
+        /// <summary>A name such as "path_length", likewise.</summary>
+        public static string Name(this Metric metric) =>
+            Marshal.PtrToStringUTF8(Native.surgsdk_metric_name(metric));
+
         public static string Message(this Status status) =>
             Marshal.PtrToStringUTF8(Native.surgsdk_status_message(status));
 

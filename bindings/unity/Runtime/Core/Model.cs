@@ -24,6 +24,8 @@ namespace SurgSdk
             Info = info;
             Tools = Names(info.Tools, Native.surgsdk_model_tool_name);
             Extras = Names(info.Extras, Native.surgsdk_model_extra_name);
+            bool named = Native.surgsdk_model_class_name(Handle, 0) != IntPtr.Zero;
+            ClassNames = Names(named ? info.Classes : 0, Native.surgsdk_model_class_name);
         }
 
         // Read here rather than by the library, whose fopen cannot take every Unicode path on Windows.
@@ -39,6 +41,9 @@ namespace SurgSdk
 
         /// <summary>The extra channels, in the order in which a frame gives their values.</summary>
         public IReadOnlyList<string> Extras { get; }
+
+        /// <summary>From worst to best. Empty where the model was trained on numbers.</summary>
+        public IReadOnlyList<string> ClassNames { get; }
 
         public ExpertRange ExpertRange(int tool = 0)
         {

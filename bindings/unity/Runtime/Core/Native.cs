@@ -33,6 +33,9 @@ namespace SurgSdk
         public static extern Status surgsdk_poses_to_openxr(Axes axes, ToolPose* poses, int count);
 
         [DllImport(Name, CallingConvention = C)]
+        public static extern IntPtr surgsdk_metric_name(Metric metric);
+
+        [DllImport(Name, CallingConvention = C)]
         public static extern Status surgsdk_model_load(
             void* bytes, ulong size, ModelOptions* options, out ModelHandle model);
 
@@ -51,6 +54,9 @@ namespace SurgSdk
 
         [DllImport(Name, CallingConvention = C)]
         public static extern IntPtr surgsdk_model_extra_name(ModelHandle model, int extra);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern IntPtr surgsdk_model_class_name(ModelHandle model, int index);
 
         [DllImport(Name, CallingConvention = C)]
         public static extern Status surgsdk_model_expert_range(

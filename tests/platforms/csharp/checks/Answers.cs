@@ -31,6 +31,7 @@ static class Answers
                 reseeded = stream.Score(new ScoreOptions { Passes = 7, Seed = 1UL << 40 }).Score,
                 moments = moments.Take(stream.Explain(moments)).Select(m => new[] { m.Start, m.End, m.Contribution }),
                 metrics = All(stream.Metrics()),
+                metricNames = Enum.GetValues(typeof(Metric)).Cast<Metric>().Select(metric => metric.Name()),
                 experts = new[] { All(model.ExpertRange().Low), All(model.ExpertRange().High) },
             };
         }
