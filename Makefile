@@ -1,25 +1,39 @@
-PYTHON ?= python3
+# The release in .python-version, or else a newer one. From / that file does not bind a version manager.
+WHERE := -c 'import sys; print(sys.executable)' 2>/dev/null
+PYTHON ?= $(shell python$$(cat .python-version) $(WHERE) || { cd / && python3.15 $(WHERE); } || echo python3)
 VENV ?= .venv
 BIN := $(VENV)/bin
-NATIVE := CMakeLists.txt pyproject.toml $(shell find cmake csrc bindings/python -type f)
+UV := $(BIN)/python -m uv
+LOCK := requirements-dev.txt
+NATIVE := CMakeLists.txt $(shell find cmake csrc bindings/python -type f)
+# An editable install lists the modules, and a folder's date changes when one is added or moved.
+PACKAGES := $(shell find surgsdk $(wildcard training) -type d ! -name __pycache__)
 C_FILES = $(shell git ls-files '*.c' '*.cpp' '*.h')
 
-.PHONY: demo test lint bench accuracy model unity
+.PHONY: demo quick test lint lock bench accuracy model unity
 
 demo: $(VENV)/installed
 	$(BIN)/surgsdk demo
 
+quick: $(VENV)/installed-dev
+	$(BIN)/python -m pytest -n auto -m "not slow" $(TESTS)
+
 test: $(VENV)/installed-dev
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto $(TESTS)
 
 # mypy reads the source as it is installed, with training inside surgsdk.
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	rm -rf build/typing && mkdir -p build/typing && cp -R surgsdk build/typing && cp -R training build/typing/surgsdk
-	cd build/typing && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml
+	rm -rf build/typing && mkdir -p build/typing && cp -Rp surgsdk build/typing && cp -Rp training build/typing/surgsdk
+	cd build/typing && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	$(BIN)/python .ci/tidy.py
+
+# Pins what pyproject.toml has gained. `make lock UPGRADE=1` moves every pin to the latest release.
+lock: $(VENV)/uv
+	$(UV) pip compile pyproject.toml --all-extras --group dev --universal --python-version $$(cat .python-version) \
+	  --no-annotate --custom-compile-command "make lock" --quiet --output-file $(LOCK) $(if $(UPGRADE),--upgrade)
 
 bench: $(VENV)/installed-bench
 	$(BIN)/python -m benchmarks
@@ -41,10 +55,24 @@ model: $(VENV)/installed-dev
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/installed: $(NATIVE) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+$(VENV)/uv: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint $(LOCK) uv
 	touch $@
 
-$(VENV)/installed-%: $(NATIVE) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[$*]'
-	touch $@ $(VENV)/installed
+$(VENV)/build-tools: $(LOCK) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint $(LOCK) --group build
+	touch $@
+
+# The build folder is kept, so that an edit recompiles only what it touches.
+$(VENV)/installed: $(VENV)/build-tools pyproject.toml $(NATIVE) $(PACKAGES)
+	$(BIN)/python -m pip install --quiet --constraint $(LOCK) --no-build-isolation -C build-dir=$(VENV)/build --editable .
+	touch $@
+
+# Naming pyproject.toml too makes this fail where the lock contradicts it.
+$(VENV)/installed-dev: $(LOCK) pyproject.toml | $(VENV)/installed $(VENV)/uv
+	$(UV) pip install --quiet -r $(LOCK) -r pyproject.toml --all-extras --group dev
+	touch $@
+
+$(VENV)/installed-bench: pyproject.toml | $(VENV)/installed-dev
+	$(UV) pip install --quiet --group bench
+	touch $@

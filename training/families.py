@@ -18,7 +18,7 @@ def check(model: Model, trajectories: Sequence[Trajectory], options: Options) ->
             raise Error(
                 "The model was written with --strip, so it cannot be trained further. Use the whole one."
             )
-        with needs_extra("train"):
+        with needs_extra("neural"):
             from surgsdk.training.neural.descent import find_device
         find_device(options.device)
     tools = tuple(tool.name for tool in model.inputs.tools)

@@ -54,7 +54,7 @@ def train(examples: Sequence[Example], options: Options | None = None) -> Model:
     inputs = standardised(inputs, [inputs.motion(e.trajectory).windows(0) for e in screened.examples])
     data = screened.dataset(inputs, options.seed)
     arch = options.network
-    with needs_extra("train"):
+    with needs_extra("neural" if arch else "train"):
         if arch:
             from surgsdk.training import neural
 

@@ -140,7 +140,7 @@ def _alone(uses_torch: bool) -> Iterator[None]:
     """Makes a fold's result the same on any worker: it gets one thread, and no other fold runs beside it."""
     with _ONE_FOLD_AT_A_TIME, ExitStack() as limits:
         if uses_torch:
-            with needs_extra("train"):
+            with needs_extra("neural"):
                 import torch
             limits.callback(torch.set_num_threads, torch.get_num_threads())
             torch.set_num_threads(1)

@@ -1,5 +1,7 @@
 """Exports a model's network to ONNX or TFLite, for runtimes other than ours. It does not need PyTorch."""
 
+import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 from surgsdk.errors import Error, needs_extra
@@ -28,6 +30,11 @@ def _graph_for(path: PathLike, int8: bool) -> Graph:
 
                 return OnnxGraph(int8)
             case ".tflite":
+                if sys.version_info >= (3, 15) and not find_spec("ai_edge_litert"):
+                    raise Error(
+                        "Writing TFLite needs ai-edge-litert, which has no build for Python 3.15 yet. "
+                        "Use Python 3.14, or export to .onnx."
+                    )
                 from .tflite_graph import TfliteGraph
 
                 return TfliteGraph(int8)
