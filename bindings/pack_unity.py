@@ -1,7 +1,5 @@
 """Builds the native plugins, and packs them with bindings/unity into a .tgz that Unity installs."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import os

@@ -1,7 +1,5 @@
 """Finding many recordings, and working through them on every core or on a Dask cluster."""
 
-from __future__ import annotations
-
 import io
 import os
 import sys
@@ -10,15 +8,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from surgsdk.errors import Error, needs_extra
 from surgsdk.files import PathLike, discard_unfinished, end_tidily_on
 from surgsdk.formats.finding import expand
 from surgsdk.formats.notes import tell
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _ENOUGH_ALIKE = 20
 _LARGEST_CHUNK = 128
@@ -53,7 +48,7 @@ def find_recordings(paths: PathLike | Iterable[PathLike]) -> list[str]:
     return found
 
 
-def ordered_map(
+def ordered_map[T, R](
     function: Callable[[T], R], items: Iterable[T], jobs: int | None = None, scheduler: str | None = None
 ) -> Iterator[R]:
     """Like `map`, on `jobs` processes (one per core by default) or on the Dask cluster at `scheduler`.
@@ -119,7 +114,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _apply(function: Callable[[T], R], chunk: list[T]) -> list[R]:
+def _apply[T, R](function: Callable[[T], R], chunk: list[T]) -> list[R]:
     return [function(item) for item in chunk]
 
 

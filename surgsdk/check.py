@@ -1,7 +1,5 @@
 """What a recording holds, and all that is wrong with it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 import numpy as np

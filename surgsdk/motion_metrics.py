@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -15,8 +15,6 @@ from surgsdk.formats.reader import mark_lost, read
 from surgsdk.formats.units import doubtful_units
 from surgsdk.model.inputs import Inputs, Tool, tools_of
 from surgsdk.trajectory import Trajectory
-
-T = TypeVar("T")
 
 # Each one's unit, in the order of SURGSDK_METRIC_*.
 METRICS = {
@@ -79,7 +77,7 @@ def tracked(trajectory: Trajectory) -> Bool:
     return _ask(_runtime.Motion.tracked, trajectory)
 
 
-def by_name(tools: Sequence[Tool], rows: Sequence[Sequence[T]]) -> dict[str, dict[str, T]]:
+def by_name[T](tools: Sequence[Tool], rows: Sequence[Sequence[T]]) -> dict[str, dict[str, T]]:
     """Names the runtime's rows, leaving out the metrics that a tool cannot have."""
     named = {}
     for tool, row in zip(tools, rows, strict=True):
@@ -90,7 +88,7 @@ def by_name(tools: Sequence[Tool], rows: Sequence[Sequence[T]]) -> dict[str, dic
     return named
 
 
-def _ask(question: Callable[[_runtime.Motion], T], trajectory: Trajectory) -> T:
+def _ask[T](question: Callable[[_runtime.Motion], T], trajectory: Trajectory) -> T:
     try:
         return question(Inputs(tools_of(trajectory)).motion(trajectory))
     except Error as error:

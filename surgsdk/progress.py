@@ -2,12 +2,11 @@
 
 import sys
 from collections.abc import Iterable
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def track(items: Iterable[T], description: str, total: int | None = None, show: bool = True) -> Iterable[T]:
+def track[T](
+    items: Iterable[T], description: str, total: int | None = None, show: bool = True
+) -> Iterable[T]:
     """The items, with a bar where a person is watching."""
     if not (show and sys.stderr.isatty()):
         return items

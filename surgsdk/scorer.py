@@ -1,11 +1,9 @@
 """A loaded model."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 from surgsdk import _runtime
 from surgsdk.errors import Error
@@ -21,7 +19,6 @@ if TYPE_CHECKING:
     from surgsdk.files import PathLike
     from surgsdk.model.file import Model
 
-T = TypeVar("T")
 
 # In the order of SURGSDK_TIER_*.
 TIERS = (None, "scalar", "avx2", "avx-vnni", "avx512-vnni", "neon", "neon-dotprod")
@@ -136,7 +133,7 @@ class Scorer:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._data, self._max_tier)
 
-    def _run(
+    def _run[T](
         self, call: Callable[..., T], recording: PathLike | Trajectory, passes: int | None, seed: int
     ) -> T:
         trajectory = as_trajectory(recording)

@@ -4,8 +4,6 @@ The task is one straight 10 cm cut on a level surface. Every part of a cut, trac
 continuous function of time, so one seed gives the same motion at any frame rate.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple

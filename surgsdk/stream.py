@@ -1,7 +1,5 @@
 """Scoring poses as they arrive."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from operator import index
 from typing import TYPE_CHECKING

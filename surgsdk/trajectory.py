@@ -1,7 +1,5 @@
 """One recording of tool motion."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 

@@ -23,7 +23,7 @@ class Calibration:
     margin: float
     margin_per_spread: float
 
-    def widened(self) -> "Calibration":
+    def widened(self) -> Calibration:
         """For motion whose errors have not been measured."""
         margin = float(np.clip(_WIDENING * self.margin, _CAUTIOUS_MARGIN, 10))
         return Calibration(False, margin, _WIDENING * self.margin_per_spread)

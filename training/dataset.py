@@ -21,11 +21,11 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.windows)
 
-    def where(self, chosen: Bool) -> "Dataset":
+    def where(self, chosen: Bool) -> Dataset:
         windows = [self.windows[index] for index in np.flatnonzero(chosen)]
         return Dataset(windows, self.ratings[chosen], self.participants[chosen], self.weights[chosen])
 
-    def __add__(self, other: "Dataset") -> "Dataset":
+    def __add__(self, other: Dataset) -> Dataset:
         return Dataset(
             self.windows + other.windows,
             np.concatenate([self.ratings, other.ratings]),

@@ -7,7 +7,7 @@ def table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> N
     cells = [list(header), *map(list, rows)]
     widths = [max(len(row[column]) for row in cells) for column in range(len(header))]
     cells.insert(1, ["-" * width for width in widths])
-    lines = ("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)
+    lines = ("| " + " | ".join(map(str.ljust, row, widths, strict=True)) + " |" for row in cells)
     print(f"### {title}\n", *lines, sep="\n", end="\n\n", flush=True)
 
 

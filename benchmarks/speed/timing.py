@@ -6,11 +6,9 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from time import perf_counter
-from typing import TypeVar
 
 import numpy as np
 
-K = TypeVar("K", bound=Hashable)
 Job = Callable[[], object]
 
 _TURN = 0.01  # seconds
@@ -25,7 +23,7 @@ class Timing:
     p99: float
 
 
-def race(jobs: Mapping[K, Job], rounds: int, cold: bool = False) -> dict[K, Timing]:
+def race[K: Hashable](jobs: Mapping[K, Job], rounds: int, cold: bool = False) -> dict[K, Timing]:
     """A round gives each job a turn of many calls or, if cold, one call after the caches are flushed."""
     seconds: dict[K, list[float]] = {name: [] for name in jobs}
     gc.disable()
@@ -38,7 +36,7 @@ def race(jobs: Mapping[K, Job], rounds: int, cold: bool = False) -> dict[K, Timi
     return {name: Timing(*np.percentile(times, [50, 99]) * 1e6) for name, times in seconds.items()}
 
 
-def fastest(jobs: Mapping[K, Job], cold: bool = False) -> K:
+def fastest[K: Hashable](jobs: Mapping[K, Job], cold: bool = False) -> K:
     if len(jobs) == 1:
         return next(iter(jobs))
     timings = race(jobs, rounds=7 if cold else 2, cold=cold)

@@ -50,7 +50,7 @@ def command(
     form: str,
     output: str | None,
     description: str,
-    options: "Options",
+    options: Options,
     jobs: int | None,
     scheduler: str | None,
     reading: ReadOptions,

@@ -1,7 +1,5 @@
 """What `adapt` and `finetune` share: both start from a model and a label sheet."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 import click

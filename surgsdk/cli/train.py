@@ -1,7 +1,5 @@
 """surgsdk train"""
 
-from __future__ import annotations
-
 import functools
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any

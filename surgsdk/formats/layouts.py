@@ -1,7 +1,5 @@
 """The known tabular formats. Each is a test on the file's head, and names for its columns."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

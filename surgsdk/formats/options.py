@@ -1,7 +1,5 @@
 """What a file does not say about itself, and the TOML profiles that keep it."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields

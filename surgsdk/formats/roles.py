@@ -1,7 +1,5 @@
 """What each column means, from its name and the user's mapping."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Container, Sequence

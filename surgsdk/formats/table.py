@@ -1,7 +1,5 @@
 """What every format is first read into: named columns of numbers."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -81,7 +79,7 @@ def to_numbers(cells: Sequence[object], words: dict[int, str]) -> Float64:
     """One column's cells as numbers. Those that are text go into `words`."""
     try:
         return np.fromiter(map(float, cells), np.float64, len(cells))  # type: ignore[arg-type]
-    except (ValueError, TypeError, OverflowError):
+    except ValueError, TypeError, OverflowError:
         texts = [str(cell).strip() for cell in cells]
     numbers = {text: _number(text) for text in set(texts)}  # text mostly repeats
     words.update({row: text for row, text in enumerate(texts) if numbers[text] is None})

@@ -5,11 +5,10 @@ import struct
 from dataclasses import fields
 from io import BytesIO
 from types import UnionType
-from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
+from typing import Any, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-T = TypeVar("T")
 _SCALARS = {int: struct.Struct("<i"), bool: struct.Struct("<i"), float: struct.Struct("<f")}
 
 
@@ -31,7 +30,7 @@ def encode(value: Any, kind: Any = None) -> bytes:
     return b"".join(encode(getattr(value, field.name), hints[field.name]) for field in fields(kind))
 
 
-def decode(data: bytes, kind: type[T]) -> T:
+def decode[T](data: bytes, kind: type[T]) -> T:
     """The inverse of `encode`, for bytes that the runtime has validated."""
     return cast(T, _read(BytesIO(data), kind))
 

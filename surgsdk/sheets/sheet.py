@@ -1,7 +1,5 @@
 """Reading a label sheet, and listing all that is wrong with it at once."""
 
-from __future__ import annotations
-
 import os
 import re
 import unicodedata

@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from surgsdk.arrays import Float32, UInt8
 from surgsdk.errors import Error
 from surgsdk.model import layers
-
-S = TypeVar("S")
 
 
 @dataclass(frozen=True)
@@ -22,7 +19,7 @@ class Mask:
     width: int
     over_time: bool
 
-    def shape(self, passes: S, windows: S, steps: S) -> tuple[S | int, ...]:
+    def shape[S](self, passes: S, windows: S, steps: S) -> tuple[S | int, ...]:
         return (passes, windows, steps, self.width) if self.over_time else (passes, windows, self.width)
 
 

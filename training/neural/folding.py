@@ -15,13 +15,13 @@ class ClampedConv:
     low: Tensor
     high: Tensor
 
-    def then(self, gain: Tensor, shift: Tensor | float = 0.0) -> "ClampedConv":
+    def then(self, gain: Tensor, shift: Tensor | float = 0.0) -> ClampedConv:
         """This, followed by gain * output + shift. A negative gain swaps the floor and the ceiling."""
         ends = torch.stack([self.low, self.high]) * gain
         ends = ends.masked_fill(gain == 0, 0.0) + shift
         return ClampedConv(self.weight * gain[:, None, None], self.bias * gain + shift, *ends.sort(0).values)
 
-    def after(self, gain: Tensor) -> "ClampedConv":
+    def after(self, gain: Tensor) -> ClampedConv:
         """This, for inputs that were multiplied by `gain`."""
         return replace(self, weight=self.weight / gain)
 

@@ -67,7 +67,7 @@ class FloatNetwork(nn.Module):
         return codec.encode(_Stored(self.arch, self.channels, self.classes, self.widths, tensors))
 
     @classmethod
-    def from_bytes(cls, weights: bytes) -> "FloatNetwork":
+    def from_bytes(cls, weights: bytes) -> FloatNetwork:
         """The network in a Model's `weights`, with dropout off."""
         try:
             stored = codec.decode(weights, _Stored)

@@ -29,10 +29,10 @@ class Line:
     intercept: float
     unseen: Float64
 
-    def __add__(self, other: "Line") -> "Line":
+    def __add__(self, other: Line) -> Line:
         return Line(self.slopes + other.slopes, self.intercept + other.intercept, self.unseen + other.unseen)
 
-    def mapped(self, gain: float, offset: float = 0.0) -> "Line":
+    def mapped(self, gain: float, offset: float = 0.0) -> Line:
         return Line(gain * self.slopes, gain * self.intercept + offset, gain * self.unseen + offset)
 
 
