@@ -11,20 +11,20 @@ except ModuleNotFoundError:
 
 from surgsdk._runtime import VERSION
 from surgsdk.errors import Error, Refused
-from surgsdk.result import Moment, Result
-from surgsdk.scorer import Scorer
-from surgsdk.stream import Stream
+from surgsdk.scoring.result import Moment, Result
+from surgsdk.scoring.scorer import Scorer
+from surgsdk.scoring.stream import Stream
 from surgsdk.trajectory import Trajectory
 
 if TYPE_CHECKING:
     from surgsdk.formats import read
     from surgsdk.linking import get_include, get_library
-    from surgsdk.motion_metrics import metrics
+    from surgsdk.scoring.metrics import metrics
 
 __version__ = VERSION
 
 # Imported on first use, so that a program that only scores starts quickly.
-_HOMES = {"read": "formats", "metrics": "motion_metrics", "get_include": "linking", "get_library": "linking"}
+_HOMES = {"read": "formats", "metrics": "scoring.metrics", "get_include": "linking", "get_library": "linking"}
 
 __all__ = [
     "Error",

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 Axes = Literal["openxr", "unknown", "as-is"]
+# Those that the runtime converts from, in the order of SURGSDK_AXES_*.
+AXES = (None, "openxr", "unity", "unreal", "ros")
 
 
 class Trajectory:

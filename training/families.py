@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from surgsdk.errors import Error, needs_extra
 from surgsdk.model.file import Model
-from surgsdk.selection import check_axes, check_rotations, select
+from surgsdk.model.matching import check_axes, check_rotations, select
 from surgsdk.training import ridge
-from surgsdk.training.dataset import Dataset, Fitted
+from surgsdk.training.data.dataset import Dataset, Fitted
 from surgsdk.training.options import Options
 from surgsdk.trajectory import Trajectory
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from surgsdk.model.file import Model
 from surgsdk.training import families
-from surgsdk.training.alignment import restandardised
+from surgsdk.training.assembly.trained import assemble
+from surgsdk.training.data.alignment import restandardised
+from surgsdk.training.data.planning import raw
+from surgsdk.training.data.screening import screen_examples
 from surgsdk.training.examples import Example
 from surgsdk.training.options import Options
-from surgsdk.training.planning import raw
-from surgsdk.training.train import assemble, screen_examples
 
 # In standard deviations. The ratings can teach a smaller change; a larger one would leave the input range.
 _USUAL_CHANGE = 2.0

@@ -13,7 +13,7 @@ from benchmarks.rated import split
 from benchmarks.speed.markdown import table
 from surgsdk import Error, Refused, Scorer, Trajectory
 from surgsdk.arrays import Float64
-from surgsdk.batch import ordered_map
+from surgsdk.batch.workers import ordered_map
 from surgsdk.training.options import Options
 from surgsdk.training.train import train
 

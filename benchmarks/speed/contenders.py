@@ -9,7 +9,7 @@ from benchmarks.speed.peers import Run, litert, onnx_runtime, open_vino, pytorch
 from benchmarks.speed.rewrites import BatchedOnnx, OrtOnnx, PooledOnnx, PooledTflite, widened
 from benchmarks.speed.timing import Job, fastest
 from benchmarks.speed.workloads import Workload
-from surgsdk.scorer import TIERS
+from surgsdk.scoring.scorer import TIERS
 from surgsdk.training.export.graph import Graph
 from surgsdk.training.export.lowering import Sizes, lower
 from surgsdk.training.export.onnx_graph import OnnxGraph

@@ -7,7 +7,7 @@ import click
 
 from surgsdk import _runtime
 from surgsdk.errors import Error
-from surgsdk.files import end_tidily_on
+from surgsdk.output.replacing import end_tidily_on
 
 COMMANDS = (
     "demo",

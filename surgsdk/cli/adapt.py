@@ -11,8 +11,8 @@ from surgsdk.cli.options import reading_options, wrong_call
 from surgsdk.cli.retraining import load_rated, retraining_options
 from surgsdk.errors import Error, needs_extra
 from surgsdk.formats import ReadOptions
-from surgsdk.outputs import MODEL, ROUNDS, check_output
-from surgsdk.tables import printable
+from surgsdk.output.kinds import MODEL, ROUNDS, check_output
+from surgsdk.output.rows import printable
 
 _PAPER_ONLY = {"k": "--k", "alpha": "--alpha", "penalty": "--lambda", "rounds": "--rounds"}
 
@@ -80,7 +80,7 @@ def command(
 
     from dataclasses import replace
 
-    from surgsdk.batch import find_recordings
+    from surgsdk.batch.discovery import find_recordings
 
     with needs_extra("train"):
         from surgsdk.training import families

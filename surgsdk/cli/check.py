@@ -10,15 +10,16 @@ from typing import Any
 
 import click
 
-from surgsdk import batch, tables
-from surgsdk.check import check
+from surgsdk.batch.workers import ordered_map
 from surgsdk.cli.options import jobs_option, reading_options, scale_option, wrong_call
 from surgsdk.errors import Error
 from surgsdk.formats.finding import expand
 from surgsdk.formats.options import ReadOptions
-from surgsdk.outputs import is_result
-from surgsdk.progress import track
-from surgsdk.scorer import Scorer
+from surgsdk.output.kinds import is_result
+from surgsdk.output.progress import track
+from surgsdk.output.rows import printable, standard_output, write_json
+from surgsdk.scoring.check import check
+from surgsdk.scoring.scorer import Scorer
 from surgsdk.sheets import Agreement, examine_sheet, is_sheet
 
 Record = dict[str, Any]
@@ -49,7 +50,7 @@ def command(
     sheets = {file: _check_sheet(file, scale) for file in named if is_sheet(file)}
     listed = [file for _, files in sheets.values() for file in files]
     recordings = {os.path.realpath(file): file for file in (*named, *listed) if file not in sheets}
-    reports = batch.ordered_map(partial(check, options=reading, scorer=scorer), recordings.values(), jobs)
+    reports = ordered_map(partial(check, options=reading, scorer=scorer), recordings.values(), jobs)
     tally: Counter[str] = Counter()
 
     def records() -> Iterator[Record]:
@@ -60,12 +61,12 @@ def command(
                 tally[status] += 1
                 yield record | {"status": status}
 
-    output = tables.standard_output()
+    output = standard_output()
     if form == "json":
-        tables.write_json(output, records())
+        write_json(output, records())
     else:
         for record in records():
-            output.write("".join(f"{tables.printable(line)}\n" for line in _describe(record)))
+            output.write("".join(f"{printable(line)}\n" for line in _describe(record)))
         output.write(
             f"\nChecked {tally.total()}: {tally['ok']} fine, {tally['warning']} usable with warnings, "
             f"{tally['error']} with problems.\n"

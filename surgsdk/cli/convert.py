@@ -8,16 +8,19 @@ from typing import NamedTuple
 
 import click
 
-from surgsdk import batch, tables
+from surgsdk.batch.discovery import find_recordings
+from surgsdk.batch.workers import ordered_map
 from surgsdk.cli.options import jobs_option, reading_options, wrong_call
 from surgsdk.errors import Error
 from surgsdk.formats import ReadOptions, write_csv
 from surgsdk.formats.finding import SUFFIX
 from surgsdk.formats.native import is_written
-from surgsdk.formats.reader import mark_lost, sound_reading
-from surgsdk.formats.units import doubtful_units
-from surgsdk.outputs import PROFILE, RECORDING, check_output
-from surgsdk.progress import track
+from surgsdk.formats.reader import sound_reading
+from surgsdk.motion.tracking import mark_lost
+from surgsdk.motion.units import doubtful_units
+from surgsdk.output.kinds import PROFILE, RECORDING, check_output
+from surgsdk.output.progress import track
+from surgsdk.output.rows import printable
 
 
 class _Outcome(NamedTuple):
@@ -48,7 +51,7 @@ def command(
     The exit status is 0 when all were written, 1 when some were not, and 2 for a wrong call.
     """
     with wrong_call():
-        files = batch.find_recordings(paths)
+        files = find_recordings(paths)
         pairs = _targets(files, Path(output))
         if save_profile:
             if any(Path(save_profile).resolve() == target.resolve() for _, target in pairs):
@@ -58,16 +61,16 @@ def command(
             reading.save(save_profile)
     written = unknown = 0
     left_out: dict[str, None] = {}
-    outcomes = batch.ordered_map(partial(_convert, reading, overwrite), pairs, jobs)
+    outcomes = ordered_map(partial(_convert, reading, overwrite), pairs, jobs)
     for outcome in track(outcomes, "Converting", len(pairs)):
         written += outcome.axes is not None
         unknown += outcome.axes == "unknown"
         left_out |= dict.fromkeys(outcome.left_out)
         for message in outcome.messages:
-            print(tables.printable(message), file=sys.stderr)
+            print(printable(message), file=sys.stderr)
     if left_out:
         note = f"Columns of text, counters and IDs were left out: {', '.join(left_out)}."
-        click.echo(tables.printable(note), err=True)
+        click.echo(printable(note), err=True)
     advice = f" The axes of {unknown} are unknown and were kept; --axes declares them." if unknown else ""
     click.echo(f"Wrote {written} of {len(pairs)} to {output}.{advice}", err=True)
     sys.exit(int(written < len(pairs)))
@@ -109,7 +112,7 @@ def _convert(options: ReadOptions, overwrite: bool, pair: tuple[str, Path]) -> _
     try:
         reading = sound_reading(file, options)
         trajectory = mark_lost(reading.trajectory)
-        problems, warnings = doubtful_units(trajectory, options)
+        problems, warnings = doubtful_units(trajectory, options.units, options.time_units, options.rate)
         # Our output looks like any recording, so only its content shows that replacing it loses nothing.
         if not overwrite and target.exists() and target.stat().st_size and not is_written(trajectory, target):
             problems.append(

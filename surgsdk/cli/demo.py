@@ -5,8 +5,8 @@ import sys
 import click
 
 from surgsdk.errors import Refused
-from surgsdk.scorer import Scorer
-from surgsdk.tables import write_aligned
+from surgsdk.output.rows import write_aligned
+from surgsdk.scoring.scorer import Scorer
 from surgsdk.trajectory import Trajectory
 
 

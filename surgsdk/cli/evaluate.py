@@ -11,9 +11,9 @@ from surgsdk.cli.options import jobs_option, reading_options, scale_option, sche
 from surgsdk.cli.train import training_options
 from surgsdk.errors import needs_extra
 from surgsdk.formats import ReadOptions
-from surgsdk.outputs import PAGE, check_output
+from surgsdk.output.kinds import PAGE, check_output
+from surgsdk.output.rows import write_aligned
 from surgsdk.sheets import read_sheet
-from surgsdk.tables import write_aligned
 
 if TYPE_CHECKING:
     from surgsdk.training.options import Options

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from surgsdk.cli.options import wrong_call
-from surgsdk.outputs import NETWORK, check_output
-from surgsdk.scorer import Scorer
+from surgsdk.output.kinds import NETWORK, check_output
+from surgsdk.scoring.scorer import Scorer
 
 
 @click.command()

@@ -9,7 +9,7 @@ from surgsdk.cli.retraining import load_rated, retraining_options
 from surgsdk.cli.train import save
 from surgsdk.errors import needs_extra
 from surgsdk.formats import ReadOptions
-from surgsdk.outputs import MODEL, check_output
+from surgsdk.output.kinds import MODEL, check_output
 
 
 @click.command()

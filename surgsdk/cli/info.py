@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from surgsdk import _runtime
-from surgsdk.scorer import Scorer
-from surgsdk.tables import write_aligned
+from surgsdk.output.rows import write_aligned
+from surgsdk.scoring.scorer import Scorer
 
 
 @click.command()

@@ -7,11 +7,14 @@ from typing import Any
 
 import click
 
-from surgsdk import batch, tables
+from surgsdk.batch.discovery import find_recordings
+from surgsdk.batch.workers import ordered_map
 from surgsdk.cli.options import jobs_option, reading_options, wrong_call
 from surgsdk.errors import Error
 from surgsdk.formats import ReadOptions
-from surgsdk.motion_metrics import METRICS, metrics
+from surgsdk.motion.metrics import METRICS
+from surgsdk.output.rows import printable, write_aligned, write_csv, write_json
+from surgsdk.scoring.metrics import metrics
 
 
 @click.command()
@@ -22,28 +25,26 @@ from surgsdk.motion_metrics import METRICS, metrics
 def command(paths: tuple[str, ...], form: str, jobs: int | None, reading: ReadOptions) -> None:
     """Measure the classical metrics of each tool, in seconds, metres and radians."""
     with wrong_call():
-        files = batch.find_recordings(paths)
+        files = find_recordings(paths)
     failures = 0
 
     def records() -> Iterator[dict[str, Any]]:
         nonlocal failures
-        for file, outcome in zip(
-            files, batch.ordered_map(partial(_measure, reading), files, jobs), strict=True
-        ):
+        for file, outcome in zip(files, ordered_map(partial(_measure, reading), files, jobs), strict=True):
             if isinstance(outcome, str):
                 failures += 1
-                click.echo(tables.printable(outcome), err=True)
+                click.echo(printable(outcome), err=True)
                 continue
             for tool, values in outcome.items():
                 yield {"file": file, "tool": tool} | dict.fromkeys(METRICS) | values
 
     header = ["file", "tool", *METRICS]
     if form == "json":
-        tables.write_json(sys.stdout, records())
+        write_json(sys.stdout, records())
     elif form == "csv":
-        tables.write_csv(sys.stdout, header, (record.values() for record in records()))
+        write_csv(sys.stdout, header, (record.values() for record in records()))
     else:
-        tables.write_aligned(sys.stdout, header, (list(map(_for_people, r.values())) for r in records()))
+        write_aligned(sys.stdout, header, (list(map(_for_people, r.values())) for r in records()))
     sys.exit(1 if failures else 0)
 
 

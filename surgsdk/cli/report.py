@@ -4,9 +4,9 @@ import click
 
 from surgsdk.cli.options import model_option, reading_options
 from surgsdk.formats import ReadOptions, read
-from surgsdk.outputs import PAGE, check_output
-from surgsdk.scorer import Scorer
-from surgsdk.tables import printable
+from surgsdk.output.kinds import PAGE, check_output
+from surgsdk.output.rows import printable
+from surgsdk.scoring.scorer import Scorer
 
 
 @click.command("report")

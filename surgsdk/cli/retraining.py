@@ -37,7 +37,7 @@ def load_rated(
     model_path: str, labels: str, scale: tuple[float, float] | None, reading: ReadOptions
 ) -> tuple[Model, list[Example], dict[str, Any]]:
     """The model, the sheet's examples, and how they were rated, for a provenance."""
-    from surgsdk.scorer import Scorer
+    from surgsdk.scoring.scorer import Scorer
     from surgsdk.sheets import read_sheet
     from surgsdk.training.examples import load_examples
 

@@ -10,15 +10,17 @@ from typing import IO, Any
 
 import click
 
-from surgsdk import batch, tables
+from surgsdk.batch.discovery import find_recordings
+from surgsdk.batch.workers import ordered_map
 from surgsdk.cli.options import jobs_option, model_option, reading_options, scheduler_option, wrong_call
 from surgsdk.errors import Error, Refused
-from surgsdk.files import replacing
-from surgsdk.formats.notes import tell
 from surgsdk.formats.options import ReadOptions
 from surgsdk.formats.reader import read_quietly
-from surgsdk.progress import track
-from surgsdk.scorer import Scorer
+from surgsdk.output.notes import tell
+from surgsdk.output.progress import track
+from surgsdk.output.replacing import replacing
+from surgsdk.output.rows import standard_output, write_aligned, write_csv, write_json
+from surgsdk.scoring.scorer import Scorer
 
 Record = dict[str, Any]
 
@@ -60,7 +62,7 @@ def command(
     """
     with wrong_call():
         scorer = Scorer.load(model)
-        files = batch.find_recordings(_apart_from(output, paths) if output else paths)
+        files = find_recordings(_apart_from(output, paths) if output else paths)
     # A cluster's workers have working folders of their own.
     work = partial(_score, scorer, reading, passes, seed, os.getcwd() if scheduler else "")  # noqa: PTH109
     unscored = 0
@@ -72,10 +74,8 @@ def command(
             tell(record["file"], record["notes"])
             yield record
 
-    records = track(
-        batch.ordered_map(work, files, jobs, scheduler), "Scoring", len(files), show=len(files) > 1
-    )
-    with replacing(output) if output else nullcontext(tables.standard_output()) as file:
+    records = track(ordered_map(work, files, jobs, scheduler), "Scoring", len(files), show=len(files) > 1)
+    with replacing(output) if output else nullcontext(standard_output()) as file:
         _write(file, form or Path(output or "").suffix[1:].lower(), reported(records), files)
     if unscored:
         click.echo(
@@ -108,12 +108,12 @@ def _score(
 
 def _write(file: IO[str], form: str, records: Iterable[Record], files: list[str]) -> None:
     if form == "json":
-        tables.write_json(file, records)
+        write_json(file, records)
     elif form == "csv":
-        tables.write_csv(file, _FIELDS, ((r | {"notes": " ".join(r["notes"])}).values() for r in records))
+        write_csv(file, _FIELDS, ((r | {"notes": " ".join(r["notes"])}).values() for r in records))
     else:
         widths = (max(map(len, ("file", *files))), 5, 5, 5, 0)
-        tables.write_aligned(file, ("file", *_MEASURES, "status"), map(_for_people, records), widths)
+        write_aligned(file, ("file", *_MEASURES, "status"), map(_for_people, records), widths)
 
 
 def _for_people(record: Record) -> list[str]:
@@ -125,7 +125,7 @@ def _for_people(record: Record) -> list[str]:
 
 def _apart_from(output: str, paths: tuple[str, ...]) -> list[str]:
     """The paths, less the earlier results, which the shell's *.csv names too."""
-    from surgsdk.outputs import SCORES, check_output
+    from surgsdk.output.kinds import SCORES, check_output
 
     others = [path for path in paths if os.path.realpath(path) != os.path.realpath(output)]
     check_output(output, SCORES, inputs=others or paths)

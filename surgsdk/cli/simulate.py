@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from surgsdk.errors import Error
-from surgsdk.files import replacing
 from surgsdk.formats import write_csv
-from surgsdk.progress import track
-from surgsdk.tables import write_csv as write_table
+from surgsdk.output.progress import track
+from surgsdk.output.replacing import replacing
+from surgsdk.output.rows import write_csv as write_table
 
 
 @click.command()

@@ -4,9 +4,9 @@ import click
 
 from surgsdk.cli.options import jobs_option, model_option, reading_options
 from surgsdk.formats import ReadOptions
-from surgsdk.outputs import PAGE, check_output, check_study_tables
-from surgsdk.scorer import Scorer
-from surgsdk.tables import printable
+from surgsdk.output.kinds import PAGE, check_output, check_study_tables
+from surgsdk.output.rows import printable
+from surgsdk.scoring.scorer import Scorer
 
 
 @click.command("study")

@@ -9,8 +9,8 @@ import click
 from surgsdk.cli.options import Command, reading_options, scale_option
 from surgsdk.errors import needs_extra
 from surgsdk.formats import ReadOptions
-from surgsdk.outputs import MODEL, check_output
-from surgsdk.tables import printable
+from surgsdk.output.kinds import MODEL, check_output
+from surgsdk.output.rows import printable
 
 if TYPE_CHECKING:
     from surgsdk.model.file import Model

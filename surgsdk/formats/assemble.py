@@ -13,8 +13,7 @@ from surgsdk.formats.names import shown, snake
 from surgsdk.formats.options import ReadOptions
 from surgsdk.formats.roles import Roles, ToolColumns, find_roles
 from surgsdk.formats.table import Table
-from surgsdk.stream import AXES
-from surgsdk.trajectory import Axes, Trajectory
+from surgsdk.trajectory import AXES, Axes, Trajectory
 
 
 class Reading(NamedTuple):
@@ -99,7 +98,7 @@ def _reference(table: Table, roles: Roles, options: ReadOptions) -> ToolColumns 
 
 def _relative_to_last(poses: Trajectory) -> tuple[Float64, Float64, np.ndarray]:
     """inverse(reference) x tool. A pose that either has lost stays lost, though it is no longer zero."""
-    from surgsdk.motion_metrics import tracked
+    from surgsdk.motion.tracking import tracked
 
     assert poses.rotation is not None
     inverse = (

@@ -9,11 +9,12 @@ import numpy as np
 from surgsdk.arrays import Float64
 from surgsdk.errors import Error, Refused
 from surgsdk.formats.limits import MAX_SECONDS
-from surgsdk.formats.names import SECONDS, shown
+from surgsdk.formats.names import shown
 from surgsdk.formats.options import ReadOptions
 from surgsdk.formats.roles import Roles
 from surgsdk.formats.table import Table
 from surgsdk.formats.ticks import coarse_tick, even_clock, motion_belies_times
+from surgsdk.motion.units import SECONDS
 
 _DAY = 86400
 _LEAST_STEP = 1e-5  # seconds, far below any tracker's
@@ -142,7 +143,7 @@ def _examine(table: Table, time: Float64, column: int, scale: float) -> None:
         text = f"time jumps by {steps.max():.6g} s, past {_LIMIT}. Correct it, or split the file."
         table.complain([int(rows[steps.argmax() + 1])], text)
     elif span > MAX_SECONDS or 0 < span < _LEAST_STEP * len(steps):
-        from surgsdk.formats.units import likely_time_unit, unit_advice
+        from surgsdk.motion.units import likely_time_unit, unit_advice
 
         text = f"lasts {span:.6g} s, past {_LIMIT}." if span > MAX_SECONDS else f"lasts only {span:.3g} s."
         if unit := likely_time_unit(float(np.median(forward)) / scale, time[rows[0]] / scale):

@@ -4,10 +4,10 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from surgsdk import tables
-from surgsdk.files import PathLike, replacing
 from surgsdk.formats.flags import find_flags
 from surgsdk.formats.names import snake
+from surgsdk.output import rows
+from surgsdk.output.replacing import PathLike, replacing
 from surgsdk.trajectory import Trajectory
 
 _ROWS_AT_ONCE = 4096
@@ -41,7 +41,7 @@ def _pieces(trajectory: Trajectory) -> Iterator[str]:
     columns |= trajectory.extras
     if trajectory.axes == "openxr":
         yield "# axes: openxr\n"
-    tables.write_csv(header := io.StringIO(), list(columns), ())
+    rows.write_csv(header := io.StringIO(), list(columns), ())
     yield header.getvalue()
     for start in range(0, len(trajectory), _ROWS_AT_ONCE):
         cells = (map(repr, values[start : start + _ROWS_AT_ONCE].tolist()) for values in columns.values())

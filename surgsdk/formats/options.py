@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from surgsdk.errors import Error
-from surgsdk.files import PathLike, replacing
-from surgsdk.formats.names import ANGLES, METRES, SECONDS
+from surgsdk.formats.names import ANGLES
 from surgsdk.formats.source import read_text
+from surgsdk.motion.units import METRES, SECONDS
+from surgsdk.output.replacing import PathLike, replacing
 
 CHOICES = {
     "units": tuple(METRES),

@@ -9,11 +9,12 @@ from surgsdk.arrays import Bool, Float64
 from surgsdk.errors import Error
 from surgsdk.formats import rotations
 from surgsdk.formats.flags import LOST, is_tracked
-from surgsdk.formats.names import METRES, listed, shown, snake
+from surgsdk.formats.names import listed, shown, snake
 from surgsdk.formats.options import ReadOptions
 from surgsdk.formats.roles import ToolColumns
 from surgsdk.formats.table import Table
-from surgsdk.rounding import rounding
+from surgsdk.motion.rounding import rounding
+from surgsdk.motion.units import METRES
 
 _SENTINEL = 1e20  # trackers write far larger numbers for "no pose"
 

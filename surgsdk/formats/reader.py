@@ -2,7 +2,6 @@
 
 import csv
 import os
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -10,10 +9,10 @@ import numpy as np
 from surgsdk.errors import Error, Refused
 from surgsdk.formats.assemble import Reading, assemble
 from surgsdk.formats.delimited import read_table
-from surgsdk.formats.notes import tell
 from surgsdk.formats.options import ReadOptions
 from surgsdk.formats.source import read_text
 from surgsdk.formats.table import Table
+from surgsdk.output.notes import tell
 from surgsdk.trajectory import Trajectory
 
 _DEFAULTS = ReadOptions()
@@ -29,6 +28,8 @@ def read(source: Any, options: ReadOptions | None = None, /, **settings: Any) ->
     What the user should know of a file that was read all the same, such as a last line that was cut off,
     is in the trajectory's `notes`, and is logged as a warning on the "surgsdk" logger.
     """
+    from surgsdk.motion.tracking import mark_lost
+
     if settings:
         options = ReadOptions.of(**(vars(options) if options else {}) | settings)
     return mark_lost(read_for_runtime(source, options or _DEFAULTS))
@@ -38,15 +39,6 @@ def read_for_runtime(source: Any, options: ReadOptions = _DEFAULTS) -> Trajector
     """Like `read`, but `valid` has only the file's own flags: the runtime judges the poses in any case."""
     trajectory = read_quietly(source, options)
     tell(trajectory.source, trajectory.notes)
-    return trajectory
-
-
-def mark_lost(trajectory: Trajectory) -> Trajectory:
-    """Makes `valid` the runtime's verdict, which also knows of NaN, zeros and jumps to the origin."""
-    from surgsdk.motion_metrics import tracked
-
-    with suppress(Error):  # more tools than any model takes: the file's own flags stand
-        trajectory.valid = tracked(trajectory)
     return trajectory
 
 
@@ -77,13 +69,13 @@ def examine(source: Any, options: ReadOptions) -> Reading:
 def _table(source: Any, options: ReadOptions) -> Table:
     # Each of the rarer readers is imported when it is needed, to keep start-up short.
     if not isinstance(source, str | os.PathLike):
-        from surgsdk.formats.frames import read_frame
+        from surgsdk.formats.in_memory import read_frame
 
         return read_frame(source)
     text = read_text(os.fspath(source))
     start = text[:200]
     if "".join(start.split()).startswith(('{"', "{}", "[{", "[]")):
-        from surgsdk.formats.records import read_json
+        from surgsdk.formats.json_frames import read_json
 
         return read_json(text, options)
     if "ObjectType" in start or "NDims" in start:

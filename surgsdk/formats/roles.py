@@ -9,8 +9,9 @@ from typing import NamedTuple
 from surgsdk.errors import Error
 from surgsdk.formats.flags import Flag, find_flags
 from surgsdk.formats.mapping import mapped_names
-from surgsdk.formats.names import ANGLES, METRES, SECONDS, listed, snake, split_unit, unit_named
+from surgsdk.formats.names import ANGLES, listed, snake, split_unit, unit_named
 from surgsdk.formats.options import ReadOptions
+from surgsdk.motion.units import METRES, SECONDS
 
 _POSITION_WORDS = ("pos", "position", "loc", "location", "translation")
 _ROTATION_WORDS = ("rot", "rotation", "orientation", "ori", "quat", "quaternion", "euler")

@@ -11,10 +11,10 @@ import numpy as np
 from surgsdk import _runtime
 from surgsdk.arrays import Float32
 from surgsdk.errors import Error
-from surgsdk.files import PathLike, replacing
 from surgsdk.model import codec
 from surgsdk.model.inputs import Inputs
 from surgsdk.model.layers import Network
+from surgsdk.output.replacing import PathLike, replacing
 
 FORMAT_VERSION = 1
 _HEADER = struct.Struct("<8sII")

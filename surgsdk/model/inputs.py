@@ -8,7 +8,7 @@ from surgsdk import _runtime
 from surgsdk.arrays import Float32
 from surgsdk.errors import Error
 from surgsdk.model import codec
-from surgsdk.selection import check_rotations, select
+from surgsdk.model.matching import check_rotations, select
 from surgsdk.trajectory import Trajectory
 
 RANDOM_WINDOWS, SEQUENCE, STROKE = range(3)

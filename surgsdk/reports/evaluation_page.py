@@ -8,7 +8,7 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from surgsdk.files import PathLike
+from surgsdk.output.replacing import PathLike
 from surgsdk.reports.charts import BLUE, INK, MUTED, ORANGE, WIDTH, drawing, svg
 from surgsdk.reports.page import write_page
 

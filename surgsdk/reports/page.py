@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from surgsdk.errors import Error
-from surgsdk.files import PathLike, check_writable, replacing
+from surgsdk.output.replacing import PathLike, check_writable, replacing
 
 MINUS, NOTHING = "\N{MINUS SIGN}", "\N{EN DASH}"
 

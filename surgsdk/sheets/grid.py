@@ -14,8 +14,8 @@ from surgsdk.formats.header import split
 from surgsdk.formats.names import snake
 from surgsdk.formats.roles import names_a_position
 from surgsdk.formats.source import decode, read_text
+from surgsdk.output.rows import from_text
 from surgsdk.sheets.rating_columns import RATER, Candidate, Kind, candidate
-from surgsdk.tables import from_text
 
 MAX_SHEET_BYTES = 32 << 20
 _HEADER_WITHIN = 30  # lines

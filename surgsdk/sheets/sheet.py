@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from surgsdk.errors import Error
-from surgsdk.files import PathLike
 from surgsdk.formats.finding import files_under
-from surgsdk.formats.notes import tell
+from surgsdk.output.notes import tell
+from surgsdk.output.replacing import PathLike
 from surgsdk.sheets.agreement import Agreement, agreement
 from surgsdk.sheets.grid import Grid, is_sheet, read_grid
 from surgsdk.sheets.matching import Matcher

@@ -11,22 +11,23 @@ from itertools import count, islice
 import pytest
 
 import surgsdk
-from surgsdk import batch
+from surgsdk.batch.discovery import find_recordings
+from surgsdk.batch.workers import ordered_map
 
 
 def test_results_keep_the_order_of_the_items():
-    assert list(batch.ordered_map(abs, range(-3000, 0), jobs=2)) == list(range(3000, 0, -1))
+    assert list(ordered_map(abs, range(-3000, 0), jobs=2)) == list(range(3000, 0, -1))
 
 
 def test_only_a_few_items_are_taken_ahead_of_the_results():
     items = count()
-    assert list(islice(batch.ordered_map(str, items, jobs=2), 5000))[-1] == "4999"
+    assert list(islice(ordered_map(str, items, jobs=2), 5000))[-1] == "4999"
     assert next(items) < 7000
 
 
 def test_a_worker_that_dies_is_an_error():
     with pytest.raises(surgsdk.Error, match="worker process was killed"):
-        list(batch.ordered_map(os._exit, [1, 1], jobs=2))
+        list(ordered_map(os._exit, [1, 1], jobs=2))
 
 
 @pytest.fixture(scope="module")
@@ -49,13 +50,13 @@ def test_a_cluster_scores_as_this_machine_does(cluster, archive):
 
 def test_the_results_survive_a_worker_that_is_killed_midway(cluster, archive):
     scorer = surgsdk.Scorer.load("cut")
-    files = batch.find_recordings(archive) * 20
+    files = find_recordings(archive) * 20
 
     def slow_score(scorer, file):
         time.sleep(0.005)
         return os.getpid(), scorer.score(file).score
 
-    results = batch.ordered_map(partial(slow_score, scorer), files, scheduler=cluster.scheduler_address)
+    results = ordered_map(partial(slow_score, scorer), files, scheduler=cluster.scheduler_address)
     early = list(islice(results, 40))
     victim = early[-1][0]
     assert victim in [nanny.pid for nanny in cluster.workers.values()]
@@ -67,11 +68,11 @@ def test_the_results_survive_a_worker_that_is_killed_midway(cluster, archive):
 
 def test_a_wait_for_workers_is_announced(caplog, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr(batch, "_CLUSTER_WAIT", 2)
+    monkeypatch.setattr("surgsdk.batch.cluster._WAIT", 2)
     settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
     empty = distributed.LocalCluster(n_workers=0, **settings)
     with empty, pytest.raises(surgsdk.Error, match="no workers"):
-        batch.ordered_map(abs, [1], scheduler=empty.scheduler_address)
+        ordered_map(abs, [1], scheduler=empty.scheduler_address)
     assert "no workers yet. Waiting up to 2 s" in caplog.text
 
 
@@ -79,4 +80,4 @@ def test_no_recording_in_a_folder_is_taken_for_a_sheet_or_a_licence(save, tmp_pa
     save("trial,subject,clock,Xa,Ya,Za\n" + "T1,P1,0,1,2,3\n" * 20, "licensed_1.csv")
     save("trial,subject,score\n" + "".join(f"T{i},P1,3\n" for i in range(20)), "ratings.csv")
     save("MIT", "LICENSE.txt")
-    assert batch.find_recordings(tmp_path) == [str(tmp_path / "licensed_1.csv")]
+    assert find_recordings(tmp_path) == [str(tmp_path / "licensed_1.csv")]

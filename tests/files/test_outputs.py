@@ -7,7 +7,7 @@ import pytest
 from files.motion import CLEAN, NATIVE
 
 import surgsdk
-from surgsdk import batch
+from surgsdk.batch.discovery import find_recordings
 
 SHEET = "file,participant,score\n" + "".join(f"archive/T{i + 1}.csv,P{i % 4},{i % 10}\n" for i in range(12))
 
@@ -80,7 +80,7 @@ def test_a_slip_loses_nothing(run, line, cause):
 )
 def test_a_command_runs_again_and_its_results_are_not_taken_for_recordings(run, line):
     assert [run(*line.split()).exit_code for _ in range(2)] == [0, 0]
-    assert len(batch.find_recordings("archive")) == 12
+    assert len(find_recordings("archive")) == 12
     assert "Checked 12:" in run("check", "archive", "-j", 1).stdout
 
 

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import surgsdk
-from surgsdk.check import check
 from surgsdk.formats import ReadOptions, write_csv
 from surgsdk.formats.options import CHOICES
+from surgsdk.scoring.check import check
 from surgsdk.sheets import read_sheet
 
 pytestmark = pytest.mark.filterwarnings("error")

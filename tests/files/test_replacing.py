@@ -4,7 +4,7 @@ import stat
 import pytest
 
 from surgsdk import Error
-from surgsdk.files import replacing
+from surgsdk.output.replacing import replacing
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and pipes")
 

@@ -14,7 +14,7 @@ from files.motion import NATIVE, in_axes, table
 from scipy.spatial.transform import Rotation
 
 import surgsdk
-from surgsdk import tables
+from surgsdk.output.rows import write_csv as write_rows
 from surgsdk.training.examples import Example
 from surgsdk.training.train import train
 
@@ -86,7 +86,7 @@ def test_an_interrupted_run_leaves_the_earlier_output(run, archive, save, monkey
         raise KeyboardInterrupt
 
     output = save(earlier := "file  score  low  high  status\n", "out/scores.csv")
-    monkeypatch.setattr(tables, "write_csv", interrupted)
+    monkeypatch.setattr("surgsdk.cli.score.write_csv", interrupted)
     assert run("score", archive, "--model", "cut", "-j", 1, "-o", output).exit_code != 0
     assert output.read_text() == earlier and list(output.parent.iterdir()) == [output]
 
@@ -101,7 +101,7 @@ def test_a_file_named_like_a_formula_stays_text(run, archive, monkeypatch):
 
 
 def test_only_text_is_guarded_against_formulas():
-    tables.write_csv(file := io.StringIO(), ["a", "b", "c", "d"], [["-2+3", " @x", -1.5, None], ["x;=1", 2]])
+    write_rows(file := io.StringIO(), ["a", "b", "c", "d"], [["-2+3", " @x", -1.5, None], ["x;=1", 2]])
     assert file.getvalue() == "a,b,c,d\n'-2+3,' @x,-1.5,\n\"x;=1\",2\n"
 
 

@@ -10,8 +10,8 @@ from samples import changed, cut, rows, stored_model
 
 import surgsdk
 from surgsdk.model.inputs import RANDOM_WINDOWS, SEQUENCE, STROKE, Inputs, Tool
-from surgsdk.motion_metrics import tracked
-from surgsdk.rounding import rounding
+from surgsdk.motion.rounding import rounding
+from surgsdk.motion.tracking import tracked
 from surgsdk.simulate import Faults, Hesitation, Style, Swerve, simulate_cut
 
 BUNDLED = surgsdk.Scorer.load("cut")

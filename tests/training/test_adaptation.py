@@ -18,12 +18,12 @@ pytest.importorskip("torch")
 
 from surgsdk.training import families
 from surgsdk.training.adaptation import Journal, Settings, adapt
-from surgsdk.training.alignment import aligned
+from surgsdk.training.data.alignment import aligned
+from surgsdk.training.data.planning import raw, standardised
 from surgsdk.training.examples import Example
 from surgsdk.training.finetune import finetune
 from surgsdk.training.neural import FloatNetwork
 from surgsdk.training.options import Options
-from surgsdk.training.planning import raw, standardised
 from surgsdk.training.train import train
 
 FAMILIES = {

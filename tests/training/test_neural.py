@@ -12,7 +12,7 @@ from surgsdk.model import codec, layers
 
 torch = pytest.importorskip("torch")
 
-from surgsdk.training.dataset import Dataset  # noqa: E402
+from surgsdk.training.data.dataset import Dataset  # noqa: E402
 from surgsdk.training.neural import FloatNetwork, fit, int8_shifts, modules, quantise  # noqa: E402
 from surgsdk.training.neural.descent import descend  # noqa: E402
 from surgsdk.training.neural.folding import fold  # noqa: E402

@@ -11,7 +11,7 @@ import surgsdk
 from platforms.tools import ROOT, need, packer, run, sdk
 from surgsdk.cli import main
 from surgsdk.sheets import read_sheet
-from surgsdk.training.calibration import calibrate
+from surgsdk.training.assembly.calibration import calibrate
 from surgsdk.training.examples import Example, load_examples
 from surgsdk.training.options import Options
 from surgsdk.training.train import train

@@ -10,16 +10,16 @@ import numpy as np
 from surgsdk.errors import Error
 from surgsdk.model.file import Model
 from surgsdk.training import families
-from surgsdk.training.adaptation.assembly import for_target
 from surgsdk.training.adaptation.journal import Journal
 from surgsdk.training.adaptation.rounds import Job, judge, learn_from_teacher, self_train
 from surgsdk.training.adaptation.settings import Settings
 from surgsdk.training.adaptation.teacher import consult
-from surgsdk.training.alignment import aligned
-from surgsdk.training.examples import Example, screen
+from surgsdk.training.assembly.adapted import for_target
+from surgsdk.training.data.alignment import aligned
+from surgsdk.training.data.planning import raw
+from surgsdk.training.data.screening import Screened, screen, screen_examples
+from surgsdk.training.examples import Example
 from surgsdk.training.options import Options
-from surgsdk.training.planning import raw
-from surgsdk.training.train import Screened, screen_examples
 from surgsdk.trajectory import Trajectory
 
 _FEWEST_RECORDINGS = 5

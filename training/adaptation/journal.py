@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from surgsdk.errors import Error
-from surgsdk.files import replacing
 from surgsdk.model.file import Model
-from surgsdk.tables import write_csv
+from surgsdk.output.replacing import replacing
+from surgsdk.output.rows import write_csv
 
 _COLUMNS = ("round", "file", "pseudo_label", "uncertainty", "kept")
 

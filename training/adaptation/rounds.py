@@ -9,11 +9,11 @@ from surgsdk import _runtime
 from surgsdk.arrays import Float64, Int64
 from surgsdk.model import codec, layers
 from surgsdk.model.file import Model
-from surgsdk.progress import track
+from surgsdk.output.progress import track
 from surgsdk.training import families
 from surgsdk.training.adaptation.journal import Journal, Round
 from surgsdk.training.adaptation.settings import Settings
-from surgsdk.training.dataset import Dataset
+from surgsdk.training.data.dataset import Dataset
 from surgsdk.training.options import Options
 from surgsdk.training.predictions import expected_score
 

@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 
 from surgsdk.arrays import Bool, Float64
 from surgsdk.errors import Error
-from surgsdk.motion_metrics import measure
+from surgsdk.motion.metrics import measure
 from surgsdk.trajectory import Trajectory
 
 

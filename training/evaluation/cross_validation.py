@@ -11,11 +11,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from surgsdk.arrays import Bool, Float64, Int64
-from surgsdk.batch import ordered_map
+from surgsdk.batch.workers import ordered_map
 from surgsdk.errors import Error, Refused, needs_extra
-from surgsdk.progress import track
-from surgsdk.result import Result
-from surgsdk.scorer import Scorer
+from surgsdk.output.progress import track
+from surgsdk.scoring.result import Result
+from surgsdk.scoring.scorer import Scorer
 from surgsdk.sheets import Sheet
 from surgsdk.training.evaluation import baselines, paper
 from surgsdk.training.evaluation.evaluation import REFUSAL_GUESS, Evaluation, Prediction

@@ -9,7 +9,7 @@ import numpy as np
 
 from surgsdk.arrays import Float64, Int64
 from surgsdk.errors import needs_extra
-from surgsdk.files import PathLike
+from surgsdk.output.replacing import PathLike
 from surgsdk.sheets import Agreement
 from surgsdk.training.evaluation import measures
 from surgsdk.training.evaluation.measures import Bootstrap, Estimate

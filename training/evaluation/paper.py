@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 from surgsdk.arrays import Float32, Float64
 from surgsdk.errors import Error
-from surgsdk.scorer import Scorer
+from surgsdk.scoring.scorer import Scorer
 from surgsdk.training.evaluation.measures import nearest_class
 from surgsdk.training.examples import Example
 from surgsdk.training.options import Options

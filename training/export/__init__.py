@@ -5,8 +5,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from surgsdk.errors import Error, needs_extra
-from surgsdk.files import PathLike, replacing
 from surgsdk.model.layers import Network
+from surgsdk.output.replacing import PathLike, replacing
 
 from .graph import Graph
 from .lowering import Sizes, lower

@@ -12,9 +12,9 @@ from surgsdk.model import codec
 from surgsdk.model.file import Guards
 from surgsdk.model.inputs import Inputs
 from surgsdk.model.layers import Network
-from surgsdk.training.examples import Outline, screen
+from surgsdk.training.data.retakes import clumsier, decoy
+from surgsdk.training.data.screening import Outline, screen
 from surgsdk.training.guards.traits import familiar_range, random_border
-from surgsdk.training.retakes import clumsier, decoy
 from surgsdk.trajectory import Trajectory
 
 _MOST_FOLDS = 10

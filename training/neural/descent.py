@@ -12,8 +12,8 @@ from torch.nn import functional
 
 from surgsdk.arrays import Float32
 from surgsdk.errors import Error
-from surgsdk.progress import track
-from surgsdk.training.dataset import Dataset
+from surgsdk.output.progress import track
+from surgsdk.training.data.dataset import Dataset
 from surgsdk.training.neural.networks import FloatNetwork, pad
 from surgsdk.training.neural.schedule import Schedule
 from surgsdk.training.options import Options

@@ -12,7 +12,7 @@ from torch import nn
 from surgsdk.arrays import Bool, Float32, Float64
 from surgsdk.model import layers
 from surgsdk.model.file import Model
-from surgsdk.training.dataset import Dataset, Fitted
+from surgsdk.training.data.dataset import Dataset, Fitted
 from surgsdk.training.neural.descent import descend
 from surgsdk.training.neural.networks import FloatNetwork
 from surgsdk.training.neural.quantising import quantise

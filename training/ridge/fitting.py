@@ -13,7 +13,7 @@ from surgsdk.model import codec
 from surgsdk.model.file import Model
 from surgsdk.model.inputs import Inputs
 from surgsdk.model.layers import Conv, Dense, MeanPool, Network
-from surgsdk.training.dataset import Dataset, Fitted
+from surgsdk.training.data.dataset import Dataset, Fitted
 from surgsdk.training.options import Options
 from surgsdk.training.ridge.features import INPUT_GRID, draw, feature_families, features, finished
 from surgsdk.training.ridge.head import ordinal_head

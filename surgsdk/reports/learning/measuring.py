@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from surgsdk.batch import ordered_map
+from surgsdk.batch.workers import ordered_map
 from surgsdk.errors import Error, Refused
 from surgsdk.formats import ReadOptions
 from surgsdk.formats.reader import read_for_runtime
-from surgsdk.motion_metrics import smoothed
-from surgsdk.progress import track
+from surgsdk.motion.metrics import smoothed
+from surgsdk.output.progress import track
 from surgsdk.reports.learning.ideal_path import IdealPath
-from surgsdk.scorer import Scorer
+from surgsdk.scoring.scorer import Scorer
 from surgsdk.sheets import Sheet
 
 _FIGURES = ["score", "low", "high", "expert_probability", "uncertainty", "entropy", "time"]

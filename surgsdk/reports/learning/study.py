@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from surgsdk import tables
 from surgsdk.errors import Error
-from surgsdk.files import PathLike, replacing
 from surgsdk.formats import ReadOptions, read
-from surgsdk.formats.notes import tell
+from surgsdk.output.notes import tell
+from surgsdk.output.replacing import PathLike, replacing
+from surgsdk.output.rows import write_csv
 from surgsdk.reports.charts import series
 from surgsdk.reports.learning import curves, measuring
 from surgsdk.reports.learning.analysis import BESIDE_SCORE, analyse
@@ -20,7 +20,7 @@ from surgsdk.reports.learning.findings import Finding, findings
 from surgsdk.reports.learning.headline import Test
 from surgsdk.reports.learning.ideal_path import IdealPath
 from surgsdk.reports.page import check_page_path, write_page
-from surgsdk.scorer import Scorer
+from surgsdk.scoring.scorer import Scorer
 from surgsdk.sheets import read_sheet
 from surgsdk.trajectory import Trajectory
 
@@ -66,7 +66,7 @@ class Study:
         for name, table in self.tables.items():
             cells = table.astype(object).where(table.notna(), None)
             with replacing(folder / f"{name}.csv") as file:
-                tables.write_csv(file, list(table.columns), cells.itertuples(index=False))
+                write_csv(file, list(table.columns), cells.itertuples(index=False))
         return folder
 
     def _write_page(self, path: PathLike) -> None:

@@ -7,16 +7,16 @@ from typing import Literal
 import numpy as np
 
 from surgsdk.errors import Error
-from surgsdk.files import PathLike
 from surgsdk.model.inputs import Inputs
-from surgsdk.motion_metrics import by_name
+from surgsdk.motion.metrics import by_name
+from surgsdk.output.replacing import PathLike
 from surgsdk.reports.page import write_page
 from surgsdk.reports.recording.advice import Advice, advise
 from surgsdk.reports.recording.drawings import path_chart, time_chart
 from surgsdk.reports.recording.motion import Motion
 from surgsdk.reports.recording.standings import Standing, standings
-from surgsdk.result import Moment, Result
-from surgsdk.scorer import Scorer, as_trajectory
+from surgsdk.scoring.result import Moment, Result
+from surgsdk.scoring.scorer import Scorer, as_trajectory
 from surgsdk.trajectory import Trajectory
 
 

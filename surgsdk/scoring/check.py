@@ -8,9 +8,10 @@ from surgsdk.arrays import Bool, Float64
 from surgsdk.errors import Error
 from surgsdk.formats.options import ReadOptions
 from surgsdk.formats.reader import examine
-from surgsdk.formats.units import doubtful_units, usual_step
-from surgsdk.motion_metrics import measure, tracked
-from surgsdk.scorer import Scorer
+from surgsdk.motion.metrics import measure
+from surgsdk.motion.tracking import tracked
+from surgsdk.motion.units import doubtful_units, usual_step
+from surgsdk.scoring.scorer import Scorer
 
 _LEAST_PAUSE = 0.5  # seconds without a row
 
@@ -69,7 +70,7 @@ def check(path: str, options: ReadOptions | None = None, scorer: Scorer | None =
         if is_timed:
             _add_timing(report, trajectory.time)
         _add_losses(report, trajectory.time if is_timed else None, trajectory.valid)
-        problems, warnings = doubtful_units(trajectory, options)
+        problems, warnings = doubtful_units(trajectory, options.units, options.time_units, options.rate)
         report.problems += problems
         report.warnings += warnings
         if is_timed and scorer and not report.problems:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from surgsdk.tables import printable
+from surgsdk.output.rows import printable
 
 
 def tell(source: str, notes: Iterable[str]) -> None:

@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from surgsdk.arrays import Float64
-from surgsdk.formats.names import SECONDS
-from surgsdk.formats.options import ReadOptions
 from surgsdk.trajectory import Trajectory
+
+METRES = {"m": 1.0, "cm": 1e-2, "mm": 1e-3, "in": 0.0254}
+SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "ticks": 1e-7, "days": 86400.0}
 
 _SPRINT = 12  # m/s, which nobody keeps up
 _REACH = 3  # metres, beyond which a hand-held tool does not go
@@ -41,17 +42,19 @@ def unit_advice(unit: str, option: str) -> str:
     return f"It is probably in {_NAMES[unit]}: if so, give {option} {unit}."
 
 
-def doubtful_units(trajectory: Trajectory, options: ReadOptions) -> tuple[list[str], list[str]]:
+def doubtful_units(
+    trajectory: Trajectory, units: str | None, time_units: str | None, rate: float | None
+) -> tuple[list[str], list[str]]:
     """Problems and warnings, judged by what people can do. A model judges more finely, by its own data."""
     problems, warnings = [], []
     time, step = trajectory.time, usual_step(trajectory.time)
     # A file's own times win over --rate, which then vouches for nothing.
-    is_declared = options.time_units or (options.rate and step and step * options.rate < 2)
+    is_declared = time_units or (rate and step and step * rate < 2)
     if step and (unit := likely_time_unit(step, time[0])) and not is_declared:
         counting = " If it counts frames, give --column frame=time --rate HZ." if step == 1 else ""
         problems.append(f"has a frame every {step:.4g} s. {unit_advice(unit, '--time-units')}{counting}")
         time = time * SECONDS[unit]
-    for tool, name in enumerate(() if options.units else trajectory.tools):
+    for tool, name in enumerate(() if units else trajectory.tools):
         position, when = trajectory.position[trajectory.valid[:, tool], tool], time[trajectory.valid[:, tool]]
         if len(when) < 2 or when[-1] == when[0]:
             continue

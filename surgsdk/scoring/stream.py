@@ -6,15 +6,12 @@ from typing import TYPE_CHECKING
 
 from surgsdk import _runtime
 from surgsdk.errors import Error
-from surgsdk.result import Moment, Result
-from surgsdk.selection import check_axes, check_rotations, select
-from surgsdk.trajectory import Trajectory
+from surgsdk.model.matching import check_axes, check_rotations, select
+from surgsdk.scoring.result import Moment, Result
+from surgsdk.trajectory import AXES, Trajectory
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
-
-# In the order of SURGSDK_AXES_*.
-AXES = (None, "openxr", "unity", "unreal", "ros")
 
 
 def sampling(passes: int | None, seed: int) -> tuple[int, int]:

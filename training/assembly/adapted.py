@@ -7,11 +7,11 @@ import numpy as np
 
 from surgsdk.arrays import Float64
 from surgsdk.model.file import Guards, Model
-from surgsdk.training.calibration import Calibration
-from surgsdk.training.examples import Outline
+from surgsdk.training.assembly.calibration import Calibration
+from surgsdk.training.assembly.trained import expert_range, max_seconds, typical
+from surgsdk.training.data.screening import Outline, Screened
 from surgsdk.training.guards import fit_guards
 from surgsdk.training.predictions import expected_score
-from surgsdk.training.train import Screened, expert_range, max_seconds, typical
 
 
 def for_target(

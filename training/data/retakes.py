@@ -3,7 +3,7 @@
 import numpy as np
 
 from surgsdk.arrays import Float64
-from surgsdk.motion_metrics import tracked
+from surgsdk.motion.tracking import tracked
 from surgsdk.trajectory import Trajectory
 
 _RATES = (60, 120)

@@ -7,22 +7,23 @@ from typing import TYPE_CHECKING, Any, Self
 
 from surgsdk import _runtime
 from surgsdk.errors import Error
-from surgsdk.result import Moment, Result
-from surgsdk.selection import check_axes, select
-from surgsdk.stream import Stream, sampling
+from surgsdk.model.matching import check_axes, select
+from surgsdk.scoring.result import Moment, Result
+from surgsdk.scoring.stream import Stream, sampling
 from surgsdk.trajectory import Trajectory
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from surgsdk.arrays import Float32
-    from surgsdk.files import PathLike
     from surgsdk.model.file import Model
+    from surgsdk.output.replacing import PathLike
 
 
 # In the order of SURGSDK_TIER_*.
 TIERS = (None, "scalar", "avx2", "avx-vnni", "avx512-vnni", "neon", "neon-dotprod")
 _LARGEST_FILE = 2**28
+_BUNDLED = f"{os.path.dirname(os.path.dirname(__file__))}/models/cut.surgmodel"  # noqa: PTH120
 
 
 class Scorer:
@@ -43,7 +44,7 @@ class Scorer:
         """From a path, from a file's bytes, or "cut" for the bundled model, which knows only simulated cuts."""
         if isinstance(source, bytes | bytearray | memoryview):
             return cls(bytes(source), max_tier)
-        path = f"{os.path.dirname(__file__)}/models/cut.surgmodel" if source == "cut" else source  # noqa: PTH120
+        path = _BUNDLED if source == "cut" else source
         try:
             with open(os.fspath(path), "rb") as file:  # noqa: PTH123 - pathlib takes longer to import than this
                 return cls(file.read(min(os.fstat(file.fileno()).st_size, _LARGEST_FILE) + 1), max_tier)
@@ -113,7 +114,7 @@ class Scorer:
     @property
     def expert_range(self) -> dict[str, dict[str, tuple[float, float]]]:
         """Each tool's classical metrics, as (low, high), over the best-rated training recordings."""
-        from surgsdk.motion_metrics import by_name
+        from surgsdk.motion.metrics import by_name
 
         scoring = self.model.scoring
         bounds = zip(scoring.expert_low.tolist(), scoring.expert_high.tolist(), strict=True)
@@ -143,7 +144,7 @@ class Scorer:
             check_axes(trajectory, self._axes_known)
             return call(idle[0], *options, 0, select(trajectory, self.tools, self.extras))
         except Error as error:
-            from surgsdk.diagnosis import diagnose
+            from surgsdk.scoring.diagnosis import diagnose
 
             raise diagnose(error, trajectory, self.model).about(trajectory.source) from None
         finally:

@@ -9,7 +9,7 @@ from scipy.special import softmax
 from surgsdk import _runtime
 from surgsdk.arrays import Float32, Float64
 from surgsdk.model.inputs import Inputs
-from surgsdk.training.planning import standardised
+from surgsdk.training.data.planning import standardised
 
 _TILTS = np.linspace(-8, 8, 321)
 _USUAL_CHANGE = 0.4  # what other people alone do to a channel

@@ -8,7 +8,7 @@ import numpy as np
 from surgsdk.errors import Error, Refused
 from surgsdk.model.file import Model
 from surgsdk.model.inputs import Inputs
-from surgsdk.rounding import any_rounding
+from surgsdk.motion.rounding import any_rounding
 from surgsdk.trajectory import Trajectory
 
 _LENGTH_UNITS = {"centimetres (--units cm)": 100, "millimetres (--units mm)": 1000, "micrometres": 1e6}

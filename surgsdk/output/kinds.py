@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from surgsdk.errors import Error
-from surgsdk.files import PathLike, check_writable
+from surgsdk.output.replacing import PathLike, check_writable
 
 
 class Kind(NamedTuple):

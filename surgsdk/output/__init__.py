@@ -1,0 +1,1 @@
+"""What leaves the program: files written safely, rows of results, progress bars and notes."""

@@ -1,0 +1,1 @@
+"""What can be said of one recording: its score, its metrics, and what is wrong with it."""

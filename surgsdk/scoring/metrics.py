@@ -1,0 +1,33 @@
+"""The classical metrics of a file, a table or a trajectory."""
+
+from copy import copy
+from typing import Any
+
+from surgsdk.errors import Error
+from surgsdk.formats import ReadOptions, read
+from surgsdk.motion.metrics import measure
+from surgsdk.motion.tracking import mark_lost
+from surgsdk.motion.units import doubtful_units
+from surgsdk.output.notes import tell
+from surgsdk.trajectory import Trajectory
+
+
+def metrics(
+    recording: Any, options: ReadOptions | None = None, /, **settings: Any
+) -> dict[str, dict[str, float]]:
+    """{tool: {metric: value}}. A tool has `angular_path` if it rotates, and `coordination` if it has a partner.
+
+    Takes a Trajectory, which is in seconds and metres, or the arguments of `surgsdk.read`. In what it reads
+    itself, motion that no person could make is an Error that names the likely unit.
+    """
+    reading = ReadOptions.of(**(vars(options) if options else {}) | settings)
+    if isinstance(recording, Trajectory):
+        if reading != ReadOptions():
+            raise Error("A Trajectory has been read already. Give the reading options to surgsdk.read.")
+        return measure(mark_lost(copy(recording)))
+    trajectory = read(recording, reading)
+    problems, warnings = doubtful_units(trajectory, reading.units, reading.time_units, reading.rate)
+    if problems:
+        raise Error(" ".join(problems)).about(trajectory.source)
+    tell(trajectory.source, warnings)
+    return measure(trajectory)

@@ -1,0 +1,76 @@
+"""The parts of a new model other than its network: interval, guards, experts' ranges and provenance."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from surgsdk import _runtime
+from surgsdk.arrays import Float32
+from surgsdk.errors import needs_extra
+from surgsdk.model import codec
+from surgsdk.model.file import Model, Scoring
+from surgsdk.model.inputs import Inputs
+from surgsdk.training.assembly.calibration import calibrate
+from surgsdk.training.data.dataset import Dataset, Fitted
+from surgsdk.training.data.screening import Outline, Screened
+from surgsdk.training.examples import Example
+from surgsdk.training.predictions import PASSES
+from surgsdk.trajectory import Trajectory
+
+_LEAST_MAX_SECONDS = 30.0
+_EXPERT_SHARE = 0.25
+
+
+def assemble(
+    inputs: Inputs, screened: Screened, data: Dataset, fitted: Fitted, provenance: dict[str, Any]
+) -> Model:
+    """Puts a fitted network together with its interval, its guards and its experts' ranges."""
+    with needs_extra("train"):
+        from surgsdk.training.guards import fit_guards
+
+    unseen = data.where(~np.isnan(fitted.unseen_scores))
+    errors = fitted.unseen_scores[~np.isnan(fitted.unseen_scores)] - 10 * unseen.ratings
+    network = _runtime.Network(codec.encode(fitted.network))
+    spreads = np.array([_runtime.summarise(*network.predict(w, PASSES, 0))[1] for w in unseen.windows])
+    calibration = calibrate(errors, spreads, unseen.participants)
+    low, high = expert_range(inputs, screened.examples)
+    trajectories = [example.trajectory for example in screened.examples]
+    facts = {
+        "version": _runtime.VERSION,
+        "recordings": len(data),
+        "participants": len(set(data.participants)),
+        "typical": typical(screened.outlines),
+        "unseen_error": float(np.abs(errors).mean()) if len(errors) else None,
+        "left_out": len(screened.skipped),
+    }
+    return Model(
+        inputs,
+        fitted.network,
+        Scoring(PASSES, max_seconds(trajectories), **vars(calibration), expert_low=low, expert_high=high),
+        fit_guards(inputs, fitted.network, trajectories, screened.outlines, list(data.participants)),
+        provenance | facts | fitted.report,
+        fitted.weights,
+        tuple(screened.skipped),
+    )
+
+
+def typical(outlines: Sequence[Outline]) -> dict[str, float]:
+    seconds, size = np.median([(outline.duration, outline.size) for outline in outlines], axis=0)
+    return {"seconds": float(seconds), "size": float(size)}
+
+
+def max_seconds(trajectories: Sequence[Trajectory]) -> float:
+    """A stream's default length, with room for someone far slower than anyone seen."""
+    longest = max(trajectory.duration for trajectory in trajectories)
+    return float(np.clip(np.ceil(3 * longest), _LEAST_MAX_SECONDS, _runtime.MAX_SECONDS))
+
+
+def expert_range(inputs: Inputs, examples: Sequence[Example]) -> tuple[Float32, Float32]:
+    """The middle 80% of each metric, over the best-rated quarter of the recordings."""
+    ratings = np.array([example.rating for example in examples])
+    bar = max(np.quantile(ratings, 1 - _EXPERT_SHARE, method="higher"), np.unique(ratings)[1])
+    whole = Inputs(inputs.tools)  # metrics count the waiting that the stroke view leaves out
+    best = [whole.motion(example.trajectory).metrics() for example in examples if example.rating >= bar]
+    low, high = np.quantile(best, [0.1, 0.9], axis=0).astype(np.float32)
+    return low, high

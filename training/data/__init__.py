@@ -1,0 +1,1 @@
+"""From rated recordings to the windows that a model is fitted on."""
