@@ -21,4 +21,4 @@ def predict(
 
 
 def expected_score(probabilities: Float64) -> Float64:
-    return probabilities @ np.linspace(0, 10, probabilities.shape[-1])
+    return np.asarray(probabilities @ np.linspace(0, 10, probabilities.shape[-1]))

@@ -60,7 +60,7 @@ class Bootstrap:
 
 
 def nearest_class(scores: Float64, classes: int) -> Int64:
-    return np.rint(scores / 10 * (classes - 1)).astype(np.int64)
+    return np.asarray(np.rint(scores / 10 * (classes - 1)), np.int64)
 
 
 def classes_of_scale(rated: Float64) -> int:

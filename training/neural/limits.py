@@ -9,7 +9,8 @@ from surgsdk.arrays import Float32
 from surgsdk.model.layers import FOURS, FOURS_LIMIT, NARROW_LIMIT, WEIGHT_LIMIT
 
 _Integers = np.ndarray[Any, np.dtype[np.int16]]
-_Room = tuple[_Integers | int, _Integers | int]
+_Bound = np.ndarray[Any, np.dtype[np.signedinteger]] | int
+_Room = tuple[_Bound, _Bound]
 
 
 class Limit:

@@ -47,7 +47,7 @@ def ridge(problem: Problem, targets: Float64, shares: Float64) -> Line:
 
     def moments(rows: slice | Bool) -> Float64:
         weighted: Float64 = table[rows] * np.sqrt(problem.weights[rows, None])
-        return weighted.T @ weighted
+        return np.asarray(weighted.T @ weighted)
 
     whole = moments(slice(None))
     unseen = np.empty((len(targets), len(_PENALTIES)))
