@@ -12,30 +12,36 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 HERE = Path(__file__).parent
 
 
+def need_library(module):
+    """Before Python 3.15 the library is installed, so there its absence fails the test."""
+    if sys.version_info >= (3, 15):
+        pytest.importorskip(module, reason=f"{module} has no build for Python 3.15 yet")
+
+
+@pytest.fixture
+def litert():
+    """What writes TFLite files."""
+    need_library("ai_edge_litert")
+
+
 @pytest.fixture(scope="session")
 def tflite_runtime_python():
-    """tflite-runtime fails under NumPy 2, so it gets an environment of its own, which is kept under build/."""
-    import fcntl
-
-    home = HERE.parents[1] / "build/tflite-runtime"
-    python = home / "bin/python"
-    home.mkdir(parents=True, exist_ok=True)
-    install = [python, "-m", "pip", "install", "--only-binary=:all:", "tflite-runtime==2.14.0", "numpy<2"]
-    with (home / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)  # test processes may arrive together
-        for command in [] if (home / "ready").exists() else [[sys.executable, "-m", "venv", home], install]:
-            outcome = subprocess.run(command, capture_output=True, text=True)
-            if outcome.returncode:
-                required = os.environ.get("SURGSDK_REQUIRE_TOOLS") == "1" and platform.machine() == "x86_64"
-                reason = f"tflite-runtime 2.14 cannot be installed here: {outcome.stderr[-300:]}"
-                (pytest.fail if required else pytest.skip)(reason)
-        (home / "ready").touch()
-    return python
+    """The interpreter of an environment with what run_tflite_runtime.py asks for, kept in uv's cache."""
+    uv, script = [sys.executable, "-m", "uv"], ["--script", HERE / "run_tflite_runtime.py"]
+    sync = [*uv, "sync", *script, "--python", "/usr/bin/python3.11"]
+    if (outcome := subprocess.run(sync, capture_output=True, text=True)).returncode:
+        required = os.environ.get("SURGSDK_REQUIRE_TOOLS") == "1" and platform.machine() == "x86_64"
+        reason = f"tflite-runtime 2.14 cannot be installed on Debian's Python 3.11: {outcome.stderr[-300:]}"
+        (pytest.fail if required else pytest.skip)(reason)
+    return subprocess.check_output([*uv, "python", "find", *script], text=True).strip()
 
 
-@pytest.fixture(params=["onnxruntime", "ai-edge-litert", "tflite-runtime"])
+@pytest.fixture(
+    params=["onnxruntime", "ai-edge-litert", pytest.param("tflite-runtime", marks=pytest.mark.slow)]
+)
 def runtime(request, tmp_path):
     """The path to export to, and a function that opens it and returns a call from inputs to outputs."""
+    need_library("onnxruntime" if request.param == "onnxruntime" else "ai_edge_litert")
 
     def open_onnxruntime(path):
         import onnxruntime

@@ -1,3 +1,7 @@
+# /// script
+# requires-python = "==3.11.*"
+# dependencies = ["tflite-runtime==2.14.0", "numpy<2"]
+# ///
 """Run by another environment's Python: MODEL.tflite INPUTS.npz OUTPUTS.npz."""
 
 import sys

@@ -59,15 +59,24 @@ def test_a_wrong_call_names_the_cause_and_writes_nothing(tmp_path, model, output
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize(
-    ("output", "absent", "message"),
-    [
-        ("model.onnx", ["torch", "ai_edge_litert"], "Wrote"),
-        ("model.TFLITE", ["torch", "onnx"], "Wrote"),
-        ("model.onnx", ["onnx"], 'pip install ".[export]"'),
-    ],
-)
-def test_each_format_needs_only_its_own_package(tmp_path, output, absent, message):
-    program = f"import sys; sys.modules.update(dict.fromkeys({absent})); from surgsdk.cli import main; main()"
+def export_without(modules, output):
+    program = (
+        f"import sys; sys.modules.update(dict.fromkeys({modules})); from surgsdk.cli import main; main()"
+    )
     command = [sys.executable, "-c", program, "export", "cut", "--output", output]
-    assert message in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
+    return subprocess.run(command, capture_output=True, text=True).stderr
+
+
+def test_onnx_needs_only_its_own_package(tmp_path):
+    assert "Wrote" in export_without(["torch", "ai_edge_litert"], tmp_path / "model.onnx")
+    assert 'pip install ".[export]"' in export_without(["onnx"], tmp_path / "model.onnx")
+
+
+def test_tflite_needs_only_its_own_package(tmp_path, litert):
+    assert "Wrote" in export_without(["torch", "onnx"], tmp_path / "model.TFLITE")
+
+
+def test_without_litert_the_remedy_suits_the_python(tmp_path):
+    remedy = "Use Python 3.14" if sys.version_info >= (3, 15) else 'pip install ".[export]"'
+    assert remedy in export_without(["ai_edge_litert"], tmp_path / "model.tflite")
+    assert not list(tmp_path.iterdir())

@@ -133,7 +133,9 @@ def test_onnx_files_are_valid_and_use_only_standard_operators(tmp_path, name, in
 
 @pytest.mark.parametrize("name", ["cut", "skill"])
 @pytest.mark.parametrize("suffix", [".onnx", ".tflite"])
-def test_int8_files_are_under_half_the_size(tmp_path, name, suffix):
+def test_int8_files_are_under_half_the_size(request, tmp_path, name, suffix):
+    if suffix == ".tflite":
+        request.getfixturevalue("litert")
     small, large = tmp_path / f"int8{suffix}", tmp_path / f"float{suffix}"
     export(network_of(name), small, int8=True)
     export(network_of(name), large)
