@@ -3,7 +3,17 @@ include(GNUInstallDirs)
 set(header ${PROJECT_SOURCE_DIR}/csrc/include/surgsdk.h)
 
 function(surgsdk_library target kind name)
-  add_library(${target} ${kind} $<TARGET_OBJECTS:surgsdk_runtime>)
+  if(MSVC AND kind STREQUAL "SHARED")
+    # MSVC refuses to mix C runtimes. The static library takes the project's, but the DLL must hold its own.
+    add_library(${target} ${kind})
+    foreach(property SOURCES INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS)
+      get_target_property(value surgsdk_runtime ${property})
+      set_property(TARGET ${target} PROPERTY ${property} ${value})
+    endforeach()
+    set_property(TARGET ${target} PROPERTY MSVC_RUNTIME_LIBRARY MultiThreaded)
+  else()
+    add_library(${target} ${kind} $<TARGET_OBJECTS:surgsdk_runtime>)
+  endif()
   add_library(surgsdk::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   target_include_directories(${target} INTERFACE
@@ -14,7 +24,9 @@ function(surgsdk_library target kind name)
 endfunction()
 
 surgsdk_library(surgsdk_static STATIC static)
-if(NOT MSVC) # where surgsdk.lib is the DLL's import library
+if(MSVC) # where surgsdk.lib is the DLL's import library, and Debug has a C runtime of its own
+  set_target_properties(surgsdk_static PROPERTIES DEBUG_POSTFIX d)
+else()
   set_target_properties(surgsdk_static PROPERTIES OUTPUT_NAME surgsdk)
 endif()
 
@@ -50,7 +62,7 @@ install(FILES LICENSE surgsdk/models/cut.surgmodel DESTINATION ${CMAKE_INSTALL_D
 
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/surgsdk)
-write_basic_package_version_file(surgsdk-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(surgsdk-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT surgsdk NAMESPACE surgsdk:: FILE surgsdk-targets.cmake DESTINATION ${package_folder})
 install(FILES cmake/surgsdk-config.cmake ${PROJECT_BINARY_DIR}/surgsdk-config-version.cmake
   DESTINATION ${package_folder})

@@ -1,5 +1,7 @@
 """Outside projects build against what is installed."""
 
+import json
+import re
 import shlex
 import shutil
 import sys
@@ -102,6 +104,36 @@ def test_the_cython_example_builds_against_the_installed_wheel(expected, tmp_pat
     ).splitlines()
     assert scores(found) == expected
     assert "backwards" in error
+
+
+@pytest.mark.parametrize(
+    ("option", "static_runtime"),
+    [
+        ("CMAKE_BUILD_TYPE=Release", "-MD"),
+        ("CMAKE_BUILD_TYPE=Debug", "-MDd"),
+        ("CMAKE_MSVC_RUNTIME_LIBRARY=MultiThreaded", "-MT"),
+    ],
+)
+def test_under_msvc_the_static_library_takes_the_projects_c_runtime_and_the_dll_its_own(
+    option, static_runtime, tmp_path
+):
+    """Clang stands in for MSVC. Without Microsoft's headers, the build can only be planned."""
+    need("cmake", "ninja", "clang-19")
+    (compiler := tmp_path / "clang-cl").symlink_to(shutil.which("clang-19"))
+    settings = [f"CMAKE_{name}_COMPILER={compiler}" for name in ("C", "CXX")]
+    settings += [f"CMAKE_{name}_COMPILER_WORKS=1" for name in ("C", "CXX")]
+    settings += ["CMAKE_SYSTEM_NAME=Windows", "CMAKE_EXPORT_COMPILE_COMMANDS=1", option]
+    run("cmake", "--preset", "native", "-B", tmp_path, *(f"-D{setting}" for setting in settings), cwd=ROOT)
+
+    flags = {}
+    for step in json.loads((tmp_path / "compile_commands.json").read_text()):
+        target = re.search(r"(\w+)\.dir", step["command"])[1]
+        flags.setdefault(target, {})[step["file"]] = set(step["command"].split())
+    static, dll = flags["surgsdk_runtime"], flags["surgsdk"]
+    assert dll.keys() == static.keys()
+    for file in static:
+        assert static_runtime in static[file]
+        assert {"-MT", "/fp:precise", "-DSURGSDK_BUILDING", f"-I{ROOT}/csrc/include"} <= dll[file]
 
 
 def test_the_release_workflow_passes_actionlint():
