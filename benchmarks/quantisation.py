@@ -6,9 +6,10 @@ import click
 import numpy as np
 
 from benchmarks.rated import load, split
+from surgsdk.model.provenance import Arch
 from surgsdk.training.data.screening import screen_examples
 from surgsdk.training.neural import FloatNetwork, int8_shifts
-from surgsdk.training.options import Arch, Options
+from surgsdk.training.options import Options
 from surgsdk.training.train import train
 
 FOLDS = {"tracing": 6, "soccer": 8}

@@ -10,7 +10,7 @@ except ModuleNotFoundError:
     __path__ = import_module("pkgutil").extend_path(__path__, __name__)
 
 from surgsdk._runtime import VERSION
-from surgsdk.errors import Error, Refused
+from surgsdk.errors import Error, Reason, Refused
 from surgsdk.scoring.result import Moment, Result
 from surgsdk.scoring.scorer import Scorer
 from surgsdk.scoring.stream import Stream
@@ -29,6 +29,7 @@ _HOMES = {"read": "formats", "metrics": "scoring.metrics", "get_include": "linki
 __all__ = [
     "Error",
     "Moment",
+    "Reason",
     "Refused",
     "Result",
     "Scorer",

@@ -1,29 +1,68 @@
 """Every failure that surgsdk raises."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Self
+from enum import StrEnum, auto
+from typing import Any, Self
 
 from surgsdk import _runtime
 
 
 class Error(Exception):
-    """A failure whose message gives the cause and, where there is one, the remedy."""
+    """A failure. Its message is for people, and is made of these parts, which are for code.
 
-    def about(self, source: str) -> Self:
-        """The same failure, with the name of the file that it concerns, if there is one."""
-        return type(self)(f"{source}: {self}", *self.args[1:]) if source else self
+    Attributes:
+        cause: what is wrong and, where there is one, the remedy.
+        source: the file that it concerns, or "".
+        place: where in that file, such as "line 12", or "".
+        option: the option of `surgsdk.read` that may mend it, such as "units", or None.
+    """
+
+    def __init__(self, cause: str, source: object = "", place: str = "", option: str | None = None) -> None:
+        super().__init__(cause)
+        self.cause, self.source, self.place, self.option = cause, str(source), place, option
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.detail}" if self.source else self.detail
+
+    def __replace__(self, **changes: Any) -> Self:
+        return type(self)(**vars(self) | changes)
+
+    @property
+    def detail(self) -> str:
+        """The message without the source, for a table that names the file already."""
+        return f"{self.place}: {self.cause}" if self.place else self.cause
+
+    def about(self, source: object) -> Self:
+        """The same failure, of this file unless it names one already."""
+        return self.__replace__(source=self.source or source)
+
+
+class Reason(StrEnum):
+    """Why a recording was refused. Each equals the runtime's name for it, such as "too_short"."""
+
+    TOO_SHORT = auto()
+    NOT_MOVING = auto()
+    TRACKING_LOST = auto()
+    IMPLAUSIBLE_UNITS = auto()
+    IMPLAUSIBLE_TIMING = auto()
+    UNFAMILIAR_MOTION = auto()
+    ROUNDED_POSITIONS = auto()
 
 
 class Refused(Error):
-    """A recording that was read, but cannot fairly be scored. `reason` is a name such as "too_short"."""
+    """A recording that was read, but cannot fairly be scored."""
 
-    def __init__(self, message: str, reason: str) -> None:
-        super().__init__(message, reason)
-        self.reason = reason
+    def __init__(self, cause: str, reason: str, **parts: Any) -> None:
+        super().__init__(cause, **parts)
+        self.reason = Reason(reason)
+        self.args = cause, reason  # from which pickle makes it again
 
-    def __str__(self) -> str:
-        return str(self.args[0])
+
+def listing(summary: str, errors: Sequence[Error]) -> Error:
+    """One failure that lists several, a line each."""
+    option = next((error.option for error in errors if error.option), None)
+    return Error("\n  ".join([summary, *map(str, errors)]), option=option)
 
 
 def from_status(status: int) -> Error:

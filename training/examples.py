@@ -4,9 +4,8 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from surgsdk.errors import Error
+from surgsdk.errors import Error, listing
 from surgsdk.formats import ReadOptions, read
-from surgsdk.motion.units import doubtful_units
 from surgsdk.output.notes import tell
 from surgsdk.output.progress import track
 from surgsdk.output.replacing import PathLike
@@ -24,6 +23,9 @@ class Example:
     rating: float  # from 0 to 1
     participant: str
     session: str | None = None
+    # How it was rated before it was put between 0 and 1, for the model to keep: as a Sheet has them.
+    scale: tuple[float, float] | None = None
+    class_names: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.trajectory, Trajectory):
@@ -35,22 +37,19 @@ def load_examples(sheet: Sheet, reading: ReadOptions | None = None, progress: bo
     found = read_all([row.file for row, _ in rated], reading, progress)
     _check_units(list(found.values()), reading or ReadOptions())
     return [
-        Example(found[index], rating, row.participant, row.session)
+        Example(found[index], rating, row.participant, row.session, sheet.scale, sheet.class_names)
         for index, (row, rating) in enumerate(rated)
         if index in found
     ]
 
 
 def _check_units(trajectories: Sequence[Trajectory], reading: ReadOptions) -> None:
-    """Of the set as a whole. `screen` finds the few recordings whose units differ from the rest's."""
+    """Of the set as a whole. Screening finds the few recordings whose units differ from the rest's."""
     sample = trajectories[:: 1 + len(trajectories) // _UNITS_SAMPLE]
-    doubts = [
-        (each.source, *doubtful_units(each, reading.units, reading.time_units, reading.rate))
-        for each in sample
-    ]
-    wrong = [f"{source}: {' '.join(problems)}" for source, problems, _ in doubts if problems]
+    doubts = [(each.source, *reading.doubts(each)) for each in sample]
+    wrong = [problems for _, problems, _ in doubts if problems]
     if len(wrong) > len(sample) / 2:
-        raise Error(f"Most of the recordings seem not to be in seconds and metres. {wrong[0]}")
+        raise listing("Most of the recordings seem not to be in seconds and metres.", wrong[0])
     odd = [(source, warnings) for source, _, warnings in doubts if warnings]
     if odd and len(odd) == len(sample):
         tell(*odd[0])
@@ -65,9 +64,9 @@ def read_all(
         try:
             found[index] = read(file, reading)
         except Error as error:
-            problems.append(str(error))
+            problems.append(error.about(file))
     if len(problems) > _MOST_UNREADABLE * len(files):
-        raise Error("\n  ".join([f"{len(problems)} of the recordings cannot be read:", *problems]))
+        raise listing(f"{len(problems)} of the recordings cannot be read:", problems)
     for problem in problems:
-        logging.getLogger("surgsdk").warning("Left out %s", printable(problem))
+        logging.getLogger("surgsdk").warning("Left out %s", printable(str(problem)))
     return found

@@ -13,7 +13,7 @@ from surgsdk.trajectory import Trajectory
 
 def check(model: Model, trajectories: Sequence[Trajectory], options: Options) -> None:
     """Fails now if the model cannot be trained further, or a recording lacks something that it takes."""
-    if _is_network(model):
+    if model.provenance.arch:
         if not model.weights:
             raise Error(
                 "The model was written with --strip, so it cannot be trained further. Use the whole one."
@@ -28,12 +28,12 @@ def check(model: Model, trajectories: Sequence[Trajectory], options: Options) ->
             check_rotations(trajectory, tools, [tool.has_rotation for tool in model.inputs.tools])
             check_axes(trajectory, model.inputs.axes_known)
         except Error as error:
-            raise Error(f"{trajectory.source or f'recording {index + 1}'}: {error}") from error
+            raise error.about(trajectory.source or f"recording {index + 1}") from None
 
 
 def retrain(model: Model, data: Dataset, options: Options, penalty: float | None = None) -> Fitted:
     """With every learned weight free to change."""
-    if not _is_network(model):
+    if not model.provenance.arch:
         return ridge.refit(model, data, options)
     from surgsdk.training import neural
 
@@ -42,12 +42,8 @@ def retrain(model: Model, data: Dataset, options: Options, penalty: float | None
 
 def transfer(model: Model, data: Dataset, options: Options) -> Fitted:
     """With the first layers frozen, and with scores for people left out."""
-    if not _is_network(model):
+    if not model.provenance.arch:
         return ridge.refit(model, data, options, transfer=True)
     from surgsdk.training import neural
 
     return neural.transfer(model, data, options)
-
-
-def _is_network(model: Model) -> bool:
-    return bool(model.provenance.get("arch"))

@@ -26,9 +26,7 @@ def finetune(model: Model, examples: Sequence[Example], options: Options | None 
     inputs = restandardised(model.inputs, model.inputs, windows, _USUAL_CHANGE)
     data = screened.dataset(inputs, options.seed)
     fitted = families.transfer(replace(model, inputs=inputs), data, options)
-    inherited = {name: model.provenance.get(name) for name in ("arch", "recipe")}
-    origin = {name: model.provenance.get(name) for name in ("description", "recordings", "participants")}
-    tuned: Model = assemble(
-        inputs, screened, data, fitted, inherited | {"seed": options.seed, "finetuned_from": origin}
-    )
-    return tuned
+    old = model.provenance.to_dict()
+    origin = {name: old.get(name) for name in ("description", "recordings", "participants")}
+    facts = {"recipe": old.get("recipe"), "seed": options.seed, "finetuned_from": origin}
+    return assemble(inputs, screened, data, fitted, model.provenance.arch, facts)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self, get_args
 
 from surgsdk.errors import Error
+from surgsdk.model.provenance import Arch
 
-Arch = Literal["cut", "skill"]
 Recipe = Literal["auto", "paper"]
 _MOST_CLASSES = 16
 

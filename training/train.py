@@ -28,6 +28,4 @@ def train(examples: Sequence[Example], options: Options | None = None) -> Model:
             from surgsdk.training import ridge
 
             fitted = ridge.fit(inputs, data, options)
-    return assemble(
-        inputs, screened, data, fitted, {"arch": arch, "recipe": options.recipe, "seed": options.seed}
-    )
+    return assemble(inputs, screened, data, fitted, arch, {"recipe": options.recipe, "seed": options.seed})

@@ -1,16 +1,15 @@
-"""Which files are recordings, among those that a user's paths stand for."""
+"""Which files are recordings and which are label sheets, among those that a user's paths stand for."""
 
 import io
 import os
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 
 from surgsdk.errors import Error
 from surgsdk.formats.finding import expand
 from surgsdk.output.replacing import PathLike
 
-_ENOUGH_ALIKE = 20
+_NUMBERS_AS_SPACES = bytes.maketrans(b"0123456789+-.,;", b" " * 15)
+_NOTHING = "no recordings were found there."
 
 
 def find_recordings(paths: PathLike | Iterable[PathLike]) -> list[str]:
@@ -21,46 +20,56 @@ def find_recordings(paths: PathLike | Iterable[PathLike]) -> list[str]:
     given = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     found: list[str] = []
     for path in given:
-        if (inside := expand(path)) is not None:
-            recordings = list(_only_recordings(inside))
-            if not recordings:
-                raise Error(f"{path}: no recordings were found there.")
-            found += recordings
-        elif os.path.isfile(path) and not _is_native(path) and _is_sheet(path):  # noqa: PTH113
+        recordings, sheets = discover(path)
+        if sheets == [path]:
             from surgsdk.sheets import listed_files
 
             # The shell's *.csv names a sheet beside its own recordings.
             named = set(map(os.path.realpath, given))
             found += [str(file) for file in listed_files(path) if os.path.realpath(file) not in named]
-        else:
-            found.append(path)
+        elif not recordings:
+            raise Error(_NOTHING, path)
+        found += recordings
     return found
 
 
-def _only_recordings(files: list[str]) -> Iterator[str]:
-    """A file whose name differs from several recordings' only in its digits is one too, and need not be opened."""
-    alike: Counter[bytes] = Counter()
-    for file in files:
-        kind = os.fsencode(file).translate(None, b"0123456789")
-        if alike[kind] >= _ENOUGH_ALIKE or _is_native(file) or not (_is_result(file) or _is_sheet(file)):
-            alike[kind] += 1
-            yield file
+def discover(path: str) -> tuple[list[str], list[str]]:
+    """The recordings and the sheets that a path is, holds or matches. Earlier results among them are neither."""
+    inside = expand(path)
+    if inside is None and not os.path.isfile(path):  # noqa: PTH113 - a pipe can be read only once
+        return [path], []
+    recordings, sheets = [], []
+    # A file that starts with the very words of a recording is one too, which spares it the closer look.
+    familiar: set[int] = set()
+    for file in [path] if inside is None else inside:
+        start = _start(file)
+        if not _is_native(start) and (words := _words(start)) not in familiar:
+            from surgsdk.output.kinds import is_result
+            from surgsdk.sheets import is_sheet
+
+            if inside and is_result(file):
+                continue
+            if is_sheet(file):
+                sheets.append(file)
+                continue
+            familiar.add(words)
+        recordings.append(file)
+    if not (recordings or sheets):
+        raise Error(_NOTHING, path)
+    return recordings, sheets
 
 
-def _is_native(path: str) -> bool:
-    """The usual answer, reached without loading the sheet reader."""
-    with suppress(OSError), io.FileIO(path) as file:
-        return (start := file.read(256)).startswith((b"time,", b"# axes")) and b"pos_x" in start
-    return False
+def _start(path: str) -> bytes:
+    try:
+        with io.FileIO(path) as file:
+            return file.read(4096)
+    except OSError:  # whoever reads it says why
+        return b""
 
 
-def _is_result(path: str) -> bool:
-    from surgsdk.output.kinds import is_result
-
-    return is_result(path)
+def _is_native(start: bytes) -> bool:
+    return start.startswith((b"time,", b"# axes")) and b"pos_x" in start[:256]
 
 
-def _is_sheet(path: str) -> bool:
-    from surgsdk.sheets import is_sheet
-
-    return is_sheet(path)
+def _words(start: bytes) -> int:
+    return hash(frozenset(start.translate(_NUMBERS_AS_SPACES).split()))

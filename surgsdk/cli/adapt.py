@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import replace
 from pathlib import Path
 from typing import Any
 
@@ -78,8 +79,6 @@ def command(
     with wrong_call():
         source_reading = ReadOptions.of(source_profile)
 
-    from dataclasses import replace
-
     from surgsdk.batch.discovery import find_recordings
 
     with needs_extra("train"):
@@ -91,16 +90,16 @@ def command(
     files = find_recordings(target)
     options = Options(**{name: given.pop(name, None) for name in ("recipe", "epochs", "seed", "device")})
     with _about_the_source():
-        model, examples, _ = load_rated(model_path, source, scale, source_reading)
+        model, examples = load_rated(model_path, source, scale, source_reading)
         families.check(model, [example.trajectory for example in examples], options)
     recordings = list(read_all(files, reading, progress=True).values())
     journal = Journal(Path(log), Path(checkpoint), lambda line: click.echo(printable(line), err=True))
     model = adapt(model, examples, recordings, replace(options, progress=True), Settings(**given), journal)
     if description is not None:
-        model = replace(model, provenance=model.provenance | {"description": description})
+        model = model.described(description)
     model.save(output)
     journal.finish()
-    facts = model.provenance["adapted"]
+    facts = model.provenance.facts["adapted"]
     journal.say(
         f"Adapted to {facts['recordings']} recordings, whose mean score is {facts['mean_score']:.1f}."
     )
@@ -114,9 +113,10 @@ def _about_the_source() -> Iterator[None]:
     try:
         yield
     except Error as error:
-        if not any(f"--{name.replace('_', '-')}".rstrip("s") in str(error) for name in vars(ReadOptions())):
+        if not error.option:
             raise
-        raise Error(
-            f"{error}\nThis is about the source, and adapt's reading options are for TARGET alone. Put the "
-            'source\'s in a file, with lines such as units = "mm" or axes = "unity", and give --source-profile FILE.'
+        raise replace(
+            error,
+            cause=f"{error.cause}\nThis is about the source, and adapt's reading options are for TARGET alone. Put the "
+            'source\'s in a file, with lines such as units = "mm" or axes = "unity", and give --source-profile FILE.',
         ) from error

@@ -10,17 +10,16 @@ from typing import Any
 
 import click
 
+from surgsdk.batch.discovery import discover
 from surgsdk.batch.workers import ordered_map
 from surgsdk.cli.options import jobs_option, reading_options, scale_option, wrong_call
 from surgsdk.errors import Error
-from surgsdk.formats.finding import expand
 from surgsdk.formats.options import ReadOptions
-from surgsdk.output.kinds import is_result
 from surgsdk.output.progress import track
 from surgsdk.output.rows import printable, standard_output, write_json
 from surgsdk.scoring.check import check
 from surgsdk.scoring.scorer import Scorer
-from surgsdk.sheets import Agreement, examine_sheet, is_sheet
+from surgsdk.sheets import Agreement, examine_sheet
 
 Record = dict[str, Any]
 
@@ -46,16 +45,19 @@ def command(
     """
     with wrong_call():
         scorer = Scorer.load(model) if model else None
-        named = [file for path in paths for file in _files(path)]
-    sheets = {file: _check_sheet(file, scale) for file in named if is_sheet(file)}
+        found = list(map(discover, paths))
+    named = [file for files, _ in found for file in files]
+    sheets = {file: _check_sheet(file, scale) for _, files in found for file in files}
     listed = [file for _, files in sheets.values() for file in files]
     recordings = {os.path.realpath(file): file for file in (*named, *listed) if file not in sheets}
     reports = ordered_map(partial(check, options=reading, scorer=scorer), recordings.values(), jobs)
     tally: Counter[str] = Counter()
 
     def records() -> Iterator[Record]:
-        found = [record for record, _ in sheets.values()]
-        for source in (found, map(asdict, track(reports, "Checking", len(recordings)))):
+        for source in (
+            [record for record, _ in sheets.values()],
+            map(asdict, track(reports, "Checking", len(recordings))),
+        ):
             for record in source:
                 status = "error" if record["problems"] else "warning" if record["warnings"] else "ok"
                 tally[status] += 1
@@ -74,28 +76,20 @@ def command(
     sys.exit(int(tally["error"] > 0))
 
 
-def _files(path: str) -> list[str]:
-    if (inside := expand(path)) is None:
-        return [path]
-    if not (files := [file for file in inside if not is_result(file)]):
-        raise Error(f"{path}: no recordings were found there.")
-    return files
-
-
 def _check_sheet(path: str, scale: tuple[float, float] | None) -> tuple[Record, list[str]]:
     """Its record, and the recordings that it names."""
     record: Record = {"file": path, "format": "label sheet"}
     try:
         sheet, problems = examine_sheet(path, scale, rated=None)
     except Error as error:
-        return record | {"problems": [str(error).removeprefix(f"{path}: ")], "warnings": []}, []
+        return record | {"problems": [error.detail], "warnings": []}, []
     record |= {
         "recordings": len(sheet.rows),
         "participants": len({row.participant for row in sheet.rows} - {""}),
         "rated": sum(row.rating is not None for row in sheet.rows),
         "class_names": sheet.class_names,
         "agreement": sheet.agreement and sheet.agreement._asdict(),
-        "problems": problems,
+        "problems": [problem.detail for problem in problems],
         "warnings": list(sheet.notes),
     }
     return record, [str(row.file) for row in sheet.rows]

@@ -12,18 +12,15 @@ from surgsdk.batch.discovery import find_recordings
 from surgsdk.batch.workers import ordered_map
 from surgsdk.cli.options import jobs_option, reading_options, wrong_call
 from surgsdk.errors import Error
-from surgsdk.formats import ReadOptions, write_csv
+from surgsdk.formats import ReadOptions, examine, write_csv
 from surgsdk.formats.finding import SUFFIX
 from surgsdk.formats.native import is_written
-from surgsdk.formats.reader import sound_reading
-from surgsdk.motion.tracking import mark_lost
-from surgsdk.motion.units import doubtful_units
 from surgsdk.output.kinds import PROFILE, RECORDING, check_output
 from surgsdk.output.progress import track
 from surgsdk.output.rows import printable
 
 
-class _Outcome(NamedTuple):
+class _Conversion(NamedTuple):
     messages: list[str]
     axes: str | None = None  # in which the file was written, if it was
     left_out: tuple[str, ...] = ()
@@ -83,7 +80,7 @@ def _targets(files: list[str], output: Path) -> list[tuple[str, Path]]:
             raise Error(f"{len(files)} recordings need a folder as --output, not one file.")
         pairs = [(files[0], output)]
     elif SUFFIX.search(output.name) and not output.is_dir():
-        raise Error(f"{output}: the output is CSV. Give a name that ends in .csv, or a folder.")
+        raise Error("the output is CSV. Give a name that ends in .csv, or a folder.", output)
     else:
         sources = {Path(os.path.abspath(file)): file for file in files}  # noqa: PTH100
         # Where the output lies inside the input folder, it holds the results of an earlier run.
@@ -107,22 +104,25 @@ def _targets(files: list[str], output: Path) -> list[tuple[str, Path]]:
     return pairs
 
 
-def _convert(options: ReadOptions, overwrite: bool, pair: tuple[str, Path]) -> _Outcome:
+def _convert(options: ReadOptions, overwrite: bool, pair: tuple[str, Path]) -> _Conversion:
     file, target = pair
     try:
-        reading = sound_reading(file, options)
-        trajectory = mark_lost(reading.trajectory)
-        problems, warnings = doubtful_units(trajectory, options.units, options.time_units, options.rate)
+        reading = examine(file, options).sound()
+        trajectory = reading.trajectory
+        problems, warnings = options.doubts(trajectory)
         # Our output looks like any recording, so only its content shows that replacing it loses nothing.
         if not overwrite and target.exists() and target.stat().st_size and not is_written(trajectory, target):
             problems.append(
-                f"{target} already holds another recording, or another reading of this one. "
-                "Give another --output, or --overwrite."
+                Error(
+                    f"{target} already holds another recording, or another reading of this one. "
+                    "Give another --output, or --overwrite.",
+                    file,
+                )
             )
         if not problems:
             target.parent.mkdir(parents=True, exist_ok=True)
             write_csv(trajectory, target)
     except (Error, OSError) as error:
-        return _Outcome([str(error)])
-    messages = [f"{file}: {text}" for text in (*problems, *warnings, *trajectory.notes)]
-    return _Outcome(messages) if problems else _Outcome(messages, trajectory.axes, reading.left_out)
+        return _Conversion([str(error)])
+    messages = [*map(str, problems), *(f"{file}: {text}" for text in (*warnings, *trajectory.notes))]
+    return _Conversion(messages) if problems else _Conversion(messages, trajectory.axes, reading.left_out)

@@ -1,7 +1,5 @@
 """surgsdk finetune"""
 
-from dataclasses import replace
-
 import click
 
 from surgsdk.cli.options import reading_options
@@ -34,6 +32,6 @@ def command(
         from surgsdk.training.finetune import finetune
         from surgsdk.training.options import Options
 
-    model, examples, facts = load_rated(model_path, labels, scale, reading)
+    model, examples = load_rated(model_path, labels, scale, reading)
     model = finetune(model, examples, Options(epochs=epochs, seed=seed, device=device, progress=True))
-    save(replace(model, provenance=model.provenance | facts | {"description": description or ""}), output)
+    save(model.described(description or ""), output)

@@ -37,7 +37,7 @@ def _facts(scorer: Scorer) -> dict[str, Any]:
     inputs = model.inputs
     layers = [layer for part in (*model.network.branches, model.network.head) for layer in part]
     return {
-        "description": model.provenance.get("description"),
+        "description": model.provenance.description,
         "tools": list(scorer.tools),
         "rotations": [tool.name for tool in inputs.tools if tool.has_rotation],
         "extras": list(scorer.extras),
@@ -50,7 +50,7 @@ def _facts(scorer: Scorer) -> dict[str, Any]:
         "passes": model.scoring.passes,
         "max_seconds": model.scoring.max_seconds,
         "calibrated": model.scoring.calibrated,
-        **model.provenance,
+        **model.provenance.to_dict(),
         "runtime": _runtime.VERSION,
         "kernels": scorer.tier,
         "self_test": "passed",

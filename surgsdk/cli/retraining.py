@@ -1,6 +1,6 @@
 """What `adapt` and `finetune` share: both start from a model and a label sheet."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -35,16 +35,14 @@ def retraining_options(command: Command) -> Command:
 
 def load_rated(
     model_path: str, labels: str, scale: tuple[float, float] | None, reading: ReadOptions
-) -> tuple[Model, list[Example], dict[str, Any]]:
-    """The model, the sheet's examples, and how they were rated, for a provenance."""
+) -> tuple[Model, list[Example]]:
+    """The model and the sheet's examples, which are on the model's scale unless another is given."""
     from surgsdk.scoring.scorer import Scorer
     from surgsdk.sheets import read_sheet
     from surgsdk.training.examples import load_examples
 
     model = Scorer.load(model_path).model
-    used: Any = scale or model.provenance.get("scale")
-    sheet = read_sheet(labels, used)
-    if not (scale or sheet.class_names):
+    sheet = read_sheet(labels, scale or model.provenance.scale)
+    if not scale and (used := sheet.scale):
         click.echo(f"Reading the ratings on the model's scale, {used[0]:g} to {used[1]:g}.", err=True)
-    facts = {"scale": None if sheet.class_names else used, "class_names": sheet.class_names}
-    return model, load_examples(sheet, reading, progress=True), facts
+    return model, load_examples(sheet, reading, progress=True)

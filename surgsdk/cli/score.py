@@ -11,11 +11,10 @@ from typing import IO, Any
 import click
 
 from surgsdk.batch.discovery import find_recordings
+from surgsdk.batch.outcome import outcome_of
 from surgsdk.batch.workers import ordered_map
 from surgsdk.cli.options import jobs_option, model_option, reading_options, scheduler_option, wrong_call
-from surgsdk.errors import Error, Refused
 from surgsdk.formats.options import ReadOptions
-from surgsdk.formats.reader import read_quietly
 from surgsdk.output.notes import tell
 from surgsdk.output.progress import track
 from surgsdk.output.replacing import replacing
@@ -87,23 +86,16 @@ def command(
 def _score(
     scorer: Scorer, reading: ReadOptions, passes: int | None, seed: int, folder: str, file: str
 ) -> Record:
-    record: Record = dict.fromkeys(_FIELDS) | {"file": file, "notes": ()}
     path = os.path.join(folder, file) if folder else file  # noqa: PTH118
-    try:
-        trajectory = read_quietly(path, reading)
-        record["notes"] = trajectory.notes
-        result = scorer.score(trajectory, passes=passes, seed=seed)
-    except Error as error:
-        code = error.reason if isinstance(error, Refused) else None
-        reason = str(error).removeprefix(f"{path}: ")
-        return record | {"status": "refused" if code else "error", "reason": reason, "code": code}
-    record.update(zip(_MEASURES, (result.score, *result.interval), strict=True))
-    return record | {
-        "status": "ok",
-        "calibrated": result.calibrated,
-        "entropy": result.entropy,
-        "uncertainty": result.uncertainty,
-    }
+    trajectory, result, error = outcome = outcome_of(scorer, path, reading, passes, seed)
+    record: Record = dict.fromkeys(_FIELDS)
+    record.update(file=file, status=outcome.status, notes=() if trajectory is None else trajectory.notes)
+    if error:
+        record.update(reason=error.detail, code=outcome.refusal)
+    if result:
+        record.update(zip(_MEASURES, (result.score, *result.interval), strict=True))
+        record.update(calibrated=result.calibrated, entropy=result.entropy, uncertainty=result.uncertainty)
+    return record
 
 
 def _write(file: IO[str], form: str, records: Iterable[Record], files: list[str]) -> None:

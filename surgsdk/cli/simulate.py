@@ -26,11 +26,11 @@ def command(folder: Path, participants: int, sessions: int, cuts: int, seed: int
     from surgsdk.simulate import simulate_course
 
     if folder.exists() and any(folder.iterdir()):
-        raise Error(f"{folder}: is not empty. Give a new folder, so that no recording is overwritten.")
+        raise Error("is not empty. Give a new folder, so that no recording is overwritten.", folder)
     try:
         (folder / "recordings").mkdir(parents=True)
     except OSError as error:
-        raise Error(f"{folder}: cannot be made: {error.strerror}.") from error
+        raise Error(f"cannot be made: {error.strerror}.", folder) from error
 
     def rows() -> Iterator[list[object]]:
         attempts = simulate_course(participants, sessions, cuts, seed)

@@ -95,15 +95,13 @@ def command(
         model = train(load_examples(sheet, reading, progress=True), options.for_classes(sheet.class_names))
     tasks = sorted({row.task for row in sheet.rows if row.task})
     description = description or (f"Trained on: {', '.join(tasks[:_MOST_TASKS_NAMED])}." if tasks else "")
-    facts = {"description": description, "scale": scale, "class_names": sheet.class_names}
-    model = replace(model, provenance=model.provenance | facts, weights=b"" if strip else model.weights)
-    save(model, output)
+    save(replace(model.described(description), weights=b"" if strip else model.weights), output)
 
 
 def save(model: Model, output: str) -> None:
     """Writes a model that was just trained, and says how that went."""
     model.save(output)
-    facts = model.provenance
+    facts = model.provenance.facts
     lines = [f"Left out {reason}" for reason in model.left_out]
     lines.append(f"Trained on {facts['recordings']} recordings of {facts['participants']} people.")
     if facts["unseen_error"] is not None:

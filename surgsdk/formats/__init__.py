@@ -2,6 +2,6 @@
 
 from surgsdk.formats.native import write_csv
 from surgsdk.formats.options import ReadOptions
-from surgsdk.formats.reader import read
+from surgsdk.formats.reader import examine, read
 
-__all__ = ["ReadOptions", "read", "write_csv"]
+__all__ = ["ReadOptions", "examine", "read", "write_csv"]

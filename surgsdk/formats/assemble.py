@@ -1,6 +1,6 @@
 """From a table to a Trajectory, in seconds, metres and OpenXR's axes."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -17,18 +17,33 @@ from surgsdk.trajectory import AXES, Axes, Trajectory
 
 
 class Reading(NamedTuple):
-    """A file as far as it could be read, and how. The trajectory is sound only if there are no problems.
+    """A file as far as it could be read, and how.
 
-    `left_out` names the columns of text, counters and IDs, for which a trajectory has no place.
+    Attributes:
+        logged: the poses with the file's own flags alone, for the runtime, which finds the other losses itself.
+        left_out: the columns of text, counters and IDs, for which a trajectory has no place.
     """
 
-    trajectory: Trajectory
+    logged: Trajectory
     format: str
     units: str
     time_units: str
     axes: str
     problems: list[Error]
     left_out: tuple[str, ...]
+
+    @property
+    def trajectory(self) -> Trajectory:
+        """As `read` gives it: `valid` is false wherever tracking was lost."""
+        from surgsdk.motion.tracking import mark_lost
+
+        return mark_lost(self.logged)
+
+    def sound(self) -> Self:
+        """Raises the first problem, if there is one."""
+        if self.problems:
+            raise self.problems[0].about(self.logged.source)
+        return self
 
 
 def assemble(table: Table, options: ReadOptions, source: str) -> Reading:
@@ -69,12 +84,15 @@ def assemble(table: Table, options: ReadOptions, source: str) -> Reading:
     return Reading(trajectory, table.layout.name, units, time_units, axes, table.problems, left_out)
 
 
-def _find(tools: list[ToolColumns] | tuple[ToolColumns, ...], name: str, option: str) -> ToolColumns:
+def _find(
+    tools: list[ToolColumns] | tuple[ToolColumns, ...], name: str, flag: str, option: str
+) -> ToolColumns:
     for tool in tools:
         if tool.name == snake(name):
             return tool
     raise Error(
-        f"has no tool {name}, which {option} names. Its tools are {', '.join(t.name for t in tools)}."
+        f"has no tool {name}, which {flag} names. Its tools are {', '.join(t.name for t in tools)}.",
+        option=option,
     )
 
 
@@ -82,7 +100,10 @@ def _choose(tools: list[ToolColumns], options: ReadOptions) -> dict[str, ToolCol
     """By their new names."""
     if not tools:
         raise Error("has no tool but the reference.")
-    chosen = {snake(c.partition("=")[0]): _find(tools, c.rpartition("=")[2], "--tool") for c in options.tools}
+    chosen = {
+        snake(c.partition("=")[0]): _find(tools, c.rpartition("=")[2], "--tool", "tools")
+        for c in options.tools
+    }
     return chosen or {tool.name: tool for tool in tools}
 
 
@@ -90,9 +111,9 @@ def _reference(table: Table, roles: Roles, options: ReadOptions) -> ToolColumns 
     name = options.relative_to
     if not name and len(roles.tools) > 1 and table.layout.relative_to in [tool.name for tool in roles.tools]:
         name = table.layout.relative_to
-    reference = _find(roles.tools, name, "--relative-to") if name else None
+    reference = _find(roles.tools, name, "--relative-to", "relative_to") if name else None
     if reference and not reference.rotation:
-        raise Error(f"has no rotation for {name}, which --relative-to needs.")
+        raise Error(f"has no rotation for {name}, which --relative-to needs.", option="relative_to")
     return reference
 
 
@@ -127,7 +148,8 @@ def _keep_one_label(table: Table, roles: Roles, column: int, options: ReadOption
         name = table.names[column]
         raise Error(
             f"has rows for several tools ({', '.join(names[:10])}) under {name}. Choose one with --tool, "
-            f"or give --column ignore={name} if they are one path."
+            f"or give --column ignore={name} if they are one path.",
+            option="tools",
         )
     return roles
 

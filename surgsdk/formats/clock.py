@@ -7,17 +7,16 @@ from datetime import UTC, datetime
 import numpy as np
 
 from surgsdk.arrays import Float64
-from surgsdk.errors import Error, Refused
+from surgsdk.errors import Error, Reason, Refused
 from surgsdk.formats.limits import MAX_SECONDS
 from surgsdk.formats.names import shown
 from surgsdk.formats.options import ReadOptions
 from surgsdk.formats.roles import Roles
 from surgsdk.formats.table import Table
 from surgsdk.formats.ticks import coarse_tick, even_clock, motion_belies_times
-from surgsdk.motion.units import SECONDS
+from surgsdk.motion.units import LEAST_STEP, SECONDS, likely_time_unit, unit_advice
 
 _DAY = 86400
-_LEAST_STEP = 1e-5  # seconds, far below any tracker's
 _LIMIT = f"the limit of {MAX_SECONDS / 3600:g} hours"
 _TIME_OF_DAY = (
     r"(?:(?P<date>.*?)[ T._])??(?:(?P<hours>\d\d?):)?(?P<minutes>\d\d?):(?P<seconds>\d\d(?:[.,]\d+)?)"
@@ -45,7 +44,7 @@ def seconds(table: Table, roles: Roles, options: ReadOptions) -> tuple[Float64, 
         time = table.values[:, columns[0]] * SECONDS[unit]
     known = len(table.problems)
     is_rising = np.count_nonzero(time[1:] > time[:-1]) == len(time) - 1
-    if not (is_rising and _LEAST_STEP * (len(time) - 1) <= time[-1] - time[0] <= MAX_SECONDS):
+    if not (is_rising and LEAST_STEP * (len(time) - 1) <= time[-1] - time[0] <= MAX_SECONDS):
         _examine(table, time, columns[0], SECONDS.get(unit, 1))
     if len(table.problems) == known and (tick := coarse_tick(time)):
         time = _unrounded(table, roles, time, tick, columns[0])
@@ -65,7 +64,8 @@ def _unrounded(table: Table, roles: Roles, time: Float64, tick: float, column: i
     table.problems.append(
         Error(
             f"{cause}, which adds false jerk, and they fit no steady rate. Record them with every digit "
-            f"or, if no frame is missing, give --column ignore={table.names[column] or column + 1} with --rate."
+            f"or, if no frame is missing, give --column ignore={table.names[column] or column + 1} with --rate.",
+            option="rate",
         )
     )
     return time
@@ -77,13 +77,15 @@ def _from_rate(table: Table, roles: Roles, rate: float | None) -> tuple[Float64,
         text = (
             "has no time column. Give its frames per second with --rate, or name one with --column time=NAME."
         )
-        table.problems.append(Error(text))
+        table.problems.append(Error(text, option="rate"))
         return np.full_like(frames, np.nan), "none"
     if roles.counter is not None and (np.diff(table.values[:, roles.counter]) > 0).all():
         frames = table.values[:, roles.counter]  # which also tells of dropped frames
     time = frames / rate
     if not time[-1] - time[0] <= MAX_SECONDS:
-        table.problems.append(Error(f"lasts longer than {_LIMIT} at {rate:g} Hz. Check --rate."))
+        table.problems.append(
+            Error(f"lasts longer than {_LIMIT} at {rate:g} Hz. Check --rate.", option="rate")
+        )
     return time, f"{rate:g} Hz"
 
 
@@ -136,19 +138,18 @@ def _examine(table: Table, time: Float64, column: int, scale: float) -> None:
             Error(
                 f"has only {len(forward) + 1} different times in {len(rows)} rows: they were rounded, as by a "
                 "spreadsheet or a 32-bit float. Use the original file, or give --column ignore="
-                f"{table.names[column] or column + 1} with --rate."
+                f"{table.names[column] or column + 1} with --rate.",
+                option="rate",
             )
         )
     elif span > MAX_SECONDS and steps.max() > span / 2:
         text = f"time jumps by {steps.max():.6g} s, past {_LIMIT}. Correct it, or split the file."
         table.complain([int(rows[steps.argmax() + 1])], text)
-    elif span > MAX_SECONDS or 0 < span < _LEAST_STEP * len(steps):
-        from surgsdk.motion.units import likely_time_unit, unit_advice
-
+    elif span > MAX_SECONDS or 0 < span < LEAST_STEP * len(steps):
         text = f"lasts {span:.6g} s, past {_LIMIT}." if span > MAX_SECONDS else f"lasts only {span:.3g} s."
         if unit := likely_time_unit(float(np.median(forward)) / scale, time[rows[0]] / scale):
             table.problems.append(
-                Refused(f"{text} {unit_advice(unit, '--time-units')}", "implausible_timing")
+                Refused(f"{text} {unit_advice(unit)}", Reason.IMPLAUSIBLE_TIMING, option="time_units")
             )
         elif span > MAX_SECONDS:
             table.problems.append(Error(f"{text} Split it into single actions."))

@@ -129,7 +129,7 @@ def _rows(body: str, header: Header, faults: dict[str, list[int]]) -> Iterator[t
         faults[fault].append(number)
         if len(faults[fault]) > _MOST_FAULTS or len(faults) > _MOST_FAULTS:
             text, lines = next(iter(faults.items()))
-            raise Error(f"line {lines[0]}: {text} Over {_MOST_FAULTS} lines have faults.")
+            raise Error(f"{text} Over {_MOST_FAULTS} lines have faults.", place=f"line {lines[0]}")
 
 
 def _why_too_wide(cells: list[str], header: Header) -> str:

@@ -42,7 +42,7 @@ def files_under(folder: str, deep: bool = True, parents: tuple[str, ...] = ()) -
                 elif SUFFIX.search(entry.name) and (entry.is_file() or entry.is_symlink()):
                     names.append(entry.name)
     except OSError as error:
-        raise Error(f"{folder}: cannot be listed: {error.strerror}.") from error
+        raise Error(f"cannot be listed: {error.strerror}.", folder) from error
     prefix = os.path.join(folder, "")
     for name in sorted([*names, *folders], key=_natural):
         if name in folders:

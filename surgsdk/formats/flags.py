@@ -94,7 +94,9 @@ def is_tracked(table: Table, flags: Sequence[Flag]) -> Bool:
         codes = set(numbers.tolist()) if kind in ("code", "status") else set()
         if len(codes) > 1 and not (kind == "code" and codes == {0, 1} and numbers.mean() > 0.5):
             remedy = f"Give --column valid={name} if 1 is tracked, lost={name} if 0 is, or ignore={name}."
-            table.problems.append(Error(f"{name} holds codes that may or may not tell of tracking. {remedy}"))
+            table.problems.append(
+                Error(f"{name} holds codes that may or may not tell of tracking. {remedy}", option="columns")
+            )
             continue
         if len(codes) == 1:
             values[~np.isnan(values)] = 1  # a code that never changes tells of no loss
@@ -104,7 +106,7 @@ def is_tracked(table: Table, flags: Sequence[Flag]) -> Bool:
             values[row] = meanings.get(snake(word), np.nan)
         if unknown := [row for row in words if np.isnan(values[row])]:
             text = f"{name} is {shown(words[unknown[0]])}, which is no known tracking state."
-            table.complain(unknown, f"{text} Write 1 or 0, or give --column ignore={name}.")
+            table.complain(unknown, f"{text} Write 1 or 0, or give --column ignore={name}.", "columns")
         elif not np.isnan(values).all():
             result &= ~(values > 0) if kind == "lost" else values > 0
     return result

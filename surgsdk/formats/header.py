@@ -195,7 +195,7 @@ def _name_components(names: list[str], row: str, number: int, separator: str) ->
     if len(cells) < len(names):
         return names  # the header already names each component
     if len(cells) > len(names) and separator == "," and "." not in row:
-        raise Error(f"line {number}: {COMMAS_FOR_BOTH}")
+        raise Error(COMMAS_FOR_BOTH, place=f"line {number}")
     # Unity prints a quaternion as (x, y, z, w).
     parts = {"\x003": "xyz", "\x004": "xyzw", "\x002": "xy"}
     pairs = zip(names, cells, strict=False)

@@ -58,7 +58,7 @@ def _documents(text: str) -> tuple[list[Any], list[int], list[str]]:
             if is_at_end and not documents and (closed := _close(text, decoder)):
                 documents, lines = [closed], [line]
             if not (is_at_end and documents):
-                raise Error(f"line {error.lineno}: is not valid JSON: {error.msg}.") from error
+                raise Error(f"is not valid JSON: {error.msg}.", place=f"line {error.lineno}") from error
             return documents, lines, [f"line {error.lineno} {CUT_OFF}"]
         documents.append(document)
         lines.append(line)
@@ -92,7 +92,9 @@ def _frames(document: Any, options: ReadOptions) -> list[Any]:
         return next(iter(posed.values()), document if isinstance(document, list) else [document])
     wanted = snake(options.tools[0].rpartition("=")[2]) if len(options.tools) == 1 else ""
     if wanted not in posed:
-        raise Error(f"holds several lists of frames ({', '.join(posed)}). Choose one with --tool.")
+        raise Error(
+            f"holds several lists of frames ({', '.join(posed)}). Choose one with --tool.", option="tools"
+        )
     return [{**frame, "tool": wanted} for frame in posed[wanted] if isinstance(frame, dict)]
 
 

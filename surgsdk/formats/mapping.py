@@ -48,13 +48,16 @@ def _column(wanted: str, headers: Sequence[str]) -> int:
         column for column, header in enumerate(headers) if header and snake(header) == snake(wanted)
     ]
     if len(found) > 1:
-        raise Error(f"has {len(found)} columns named {wanted}. Give --column the number of one, from 1.")
+        raise Error(
+            f"has {len(found)} columns named {wanted}. Give --column the number of one, from 1.",
+            option="columns",
+        )
     if found:
         return found[0]
     if re.fullmatch(r"\d{1,5}", wanted.strip()) and 1 <= int(wanted) <= len(headers):
         return int(wanted) - 1
     listed = ", ".join(filter(None, headers[:40]))[:600] or f"numbered 1 to {len(headers)}"
-    raise Error(f"has no column {wanted}, which --column names. Its columns are {listed}.")
+    raise Error(f"has no column {wanted}, which --column names. Its columns are {listed}.", option="columns")
 
 
 def _targets(target: str, own: Sequence[str]) -> Sequence[str]:
@@ -75,6 +78,7 @@ def _targets(target: str, own: Sequence[str]) -> Sequence[str]:
     if not parts:
         raise Error(
             f"--column {target} was given {len(own)} columns. A position takes 3, a rotation 3, 4 or 9, "
-            "a time 1, 3 or 4, and anything else 1."
+            "a time 1, 3 or 4, and anything else 1.",
+            option="columns",
         )
     return [f"{tool}_{part}".lstrip("_") for part in parts]

@@ -8,8 +8,9 @@ from typing import Any
 from surgsdk.errors import Error
 from surgsdk.formats.names import ANGLES
 from surgsdk.formats.source import read_text
-from surgsdk.motion.units import METRES, SECONDS
+from surgsdk.motion.units import METRES, SECONDS, doubtful_units
 from surgsdk.output.replacing import PathLike, replacing
+from surgsdk.trajectory import Trajectory
 
 CHOICES = {
     "units": tuple(METRES),
@@ -70,13 +71,19 @@ class ReadOptions:
         is_trusted = stated in CHOICES[name] and (name == "axes" or not self.columns)
         if given and is_trusted and given not in (stated, "as-is"):
             raise Error(
-                f"says {stated} itself, but {option} says {given}. Leave out the option for this file."
+                f"says {stated} itself, but {option} says {given}. Leave out the option for this file.",
+                option=name,
             )
         if not given and stated not in (None, "unknown", *CHOICES[name]):
             raise Error(
-                f"gives its {name} as {stated!r}. Give {option}, as one of {', '.join(CHOICES[name])}."
+                f"gives its {name} as {stated!r}. Give {option}, as one of {', '.join(CHOICES[name])}.",
+                option=name,
             )
         return given or (None if stated == "unknown" else stated)
+
+    def doubts(self, trajectory: Trajectory) -> tuple[list[Error], list[str]]:
+        """Problems and warnings about the units of what was read with these options."""
+        return doubtful_units(trajectory, self.units, self.time_units, self.rate)
 
     @classmethod
     def of(cls, profile: PathLike | None = None, **options: Any) -> ReadOptions:
@@ -85,8 +92,8 @@ class ReadOptions:
         known = [option.name for option in fields(cls)]
         for name in (*settings, *options):
             if name not in known:
-                place = f"{profile}: " if name in settings else ""
-                raise Error(f"{place}there is no option {name!r}. The options are {', '.join(known)}.")
+                source = profile if name in settings else ""
+                raise Error(f"there is no option {name!r}. The options are {', '.join(known)}.", source)
         given = {name: value for name, value in options.items() if value not in (None, (), [], {})}
         if isinstance(given.get("columns"), Mapping) and isinstance(settings.get("columns"), dict):
             given["columns"] = {**settings["columns"], **given["columns"]}
@@ -117,6 +124,6 @@ def _load(profile: str) -> dict[str, Any]:
     try:
         return {name.replace("-", "_"): value for name, value in tomllib.loads(read_text(profile)).items()}
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise Error(f"{profile}: is not valid TOML: {error}.") from error
+        raise Error(f"is not valid TOML: {error}.", profile) from error
     except Error as error:
-        raise Error(f"{profile}: {error}") from error
+        raise error.about(profile) from None

@@ -38,7 +38,7 @@ def read_sequence(text: str) -> Table:
     for key, tool in tools.items():
         matrices = [row[key].split() if key in row else ["nan"] * 16 for row in rows]
         if wrong := [row for row, matrix in enumerate(matrices) if len(matrix) != 16]:
-            raise Error(f"{place(wrong[0])}: this frame's {key} should have 16 numbers.")
+            raise Error(f"this frame's {key} should have 16 numbers.", place=place(wrong[0]))
         columns |= {f"{tool} {name}": [matrix[i] for matrix in matrices] for name, i in _CELLS.items()}
         columns[f"{tool} valid"] = [row.get(f"{key}Status", "OK").upper() == "OK" for row in rows]
     table = from_columns(_LAYOUT, columns, place)

@@ -112,17 +112,19 @@ def _rotation(table: Table, tool: ToolColumns, options: ReadOptions, engine: str
     values[np.abs(values) > _SENTINEL] = np.nan
     unit = options.settle("angle_units", tool.angle_units)
     if not unit and 0 < np.nanmax(np.abs(values), initial=0) <= 2 * np.pi + 0.01:
+        option = "angle_units"
         problem = (
             "are small for Euler angles in degrees. If they are angles, give --angle-units degrees or radians; "
             "if a quaternion whose W is elsewhere, name it with --column rot_w=NAME."
         )
     elif engine not in rotations.EULER:
+        option = "axes"
         problem = "are Euler angles, whose order depends on the engine. Give --axes unity, unreal or ros."
     else:
         if engine == "unity" and tool.has_named_angles:
             values = values[:, [1, 2, 0]]  # Unity pitches about X, yaws about Y and rolls about Z
         return rotations.from_euler(values if unit == "radians" else np.radians(values), engine)
-    table.problems.append(Error(f"{listed(table.names, tool.rotation)} {problem}"))
+    table.problems.append(Error(f"{listed(table.names, tool.rotation)} {problem}", option=option))
     return np.full((len(values), 4), np.nan)
 
 
@@ -134,7 +136,8 @@ def _check_rounding(table: Table, tool: ToolColumns, quaternions: Float64) -> No
         table.problems.append(
             Error(
                 f"The rotations of {tool.name} are rounded to one decimal, as by Quaternion.ToString(), which adds "
-                f'false turning. Record them with ToString("R") or, to do without, give --column ignore={columns}.'
+                f'false turning. Record them with ToString("R") or, to do without, give --column ignore={columns}.',
+                option="columns",
             )
         )
 
@@ -145,4 +148,4 @@ def _check_lengths(table: Table, tool: ToolColumns, lengths: Float64, kind: str)
         text = (
             f"are not {kind}, so the header may be wrong. Name the right columns with --column rotation=..."
         )
-        table.problems.append(Error(f"{listed(table.names, tool.rotation)} {text}"))
+        table.problems.append(Error(f"{listed(table.names, tool.rotation)} {text}", option="columns"))

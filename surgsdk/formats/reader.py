@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from surgsdk.errors import Error, Refused
+from surgsdk.errors import Error
 from surgsdk.formats.assemble import Reading, assemble
 from surgsdk.formats.delimited import read_table
 from surgsdk.formats.options import ReadOptions
@@ -28,42 +28,22 @@ def read(source: Any, options: ReadOptions | None = None, /, **settings: Any) ->
     What the user should know of a file that was read all the same, such as a last line that was cut off,
     is in the trajectory's `notes`, and is logged as a warning on the "surgsdk" logger.
     """
-    from surgsdk.motion.tracking import mark_lost
-
     if settings:
         options = ReadOptions.of(**(vars(options) if options else {}) | settings)
-    return mark_lost(read_for_runtime(source, options or _DEFAULTS))
-
-
-def read_for_runtime(source: Any, options: ReadOptions = _DEFAULTS) -> Trajectory:
-    """Like `read`, but `valid` has only the file's own flags: the runtime judges the poses in any case."""
-    trajectory = read_quietly(source, options)
+    trajectory = examine(source, options).sound().trajectory
     tell(trajectory.source, trajectory.notes)
     return trajectory
 
 
-def read_quietly(source: Any, options: ReadOptions) -> Trajectory:
-    """Like `read_for_runtime`, for a caller who passes on the trajectory's notes itself."""
-    return sound_reading(source, options).trajectory
-
-
-def sound_reading(source: Any, options: ReadOptions) -> Reading:
-    """Raises the first problem, under the file's name."""
+def examine(source: Any, options: ReadOptions | None = None) -> Reading:
+    """Reads on past every problem that it can, and lists them; raises one that it cannot pass. Logs nothing."""
+    name = os.fsdecode(source) if isinstance(source, str | os.PathLike) else "the table"
+    options = options or _DEFAULTS
     try:
-        reading = examine(source, options)
-        if reading.problems:
-            raise reading.problems[0]
-    except Refused as refusal:
-        raise Refused(f"{_name(source)}: {refusal}", refusal.reason) from None
+        with np.errstate(all="ignore"):  # lost poses are NaN or huge
+            return assemble(_table(source, options), options, name)
     except Error as error:
-        raise Error(f"{_name(source)}: {error}") from None
-    return reading
-
-
-def examine(source: Any, options: ReadOptions) -> Reading:
-    """Reads on past every problem that it can, and lists them. Raises one that it cannot pass."""
-    with np.errstate(all="ignore"):  # lost poses are NaN or huge
-        return assemble(_table(source, options), options, _name(source))
+        raise error.about(name) from None
 
 
 def _table(source: Any, options: ReadOptions) -> Table:
@@ -86,7 +66,3 @@ def _table(source: Any, options: ReadOptions) -> Table:
         return read_table(text)
     except csv.Error as error:
         raise Error(f"cannot be read as a table: {error}.") from error
-
-
-def _name(source: Any) -> str:
-    return os.fsdecode(source) if isinstance(source, str | os.PathLike) else "the table"

@@ -155,7 +155,9 @@ def _columns(group: dict[str, list[int]], parts: Sequence[str], headers: Sequenc
 def _refuse_rivals(columns: Sequence[int], headers: Sequence[str], example: str) -> None:
     if len(columns) > 1:
         rivals = " and ".join(f"{column + 1} ({headers[column]})" for column in columns[:4])
-        raise Error(f"columns {rivals} mean the same. Choose by number, with --column {example}.")
+        raise Error(
+            f"columns {rivals} mean the same. Choose by number, with --column {example}.", option="columns"
+        )
 
 
 def _positions(groups: _Groups, headers: Sequence[str]) -> dict[str, tuple[int, ...]]:
@@ -185,7 +187,10 @@ def _positions(groups: _Groups, headers: Sequence[str]) -> dict[str, tuple[int, 
         if any(headers)
         else "It has no header"
     )
-    raise Error(f"has {lacks}. {has}. Name them, or number them from 1, with --column position=X,Y,Z.")
+    raise Error(
+        f"has {lacks}. {has}. Name them, or number them from 1, with --column position=X,Y,Z.",
+        option="columns",
+    )
 
 
 def _rotation(tool: str, groups: _Groups, headers: Sequence[str], order: str | None) -> tuple[int, ...]:
@@ -198,7 +203,8 @@ def _rotation(tool: str, groups: _Groups, headers: Sequence[str], order: str | N
         if numbered and not order:
             raise Error(
                 f"{listed(headers, numbered)} do not say where the quaternion's W is. "
-                "Give --quaternion-order xyzw or wxyz."
+                "Give --quaternion-order xyzw or wxyz.",
+                option="quaternion_order",
             )
         columns = (
             _columns(group, "xyzw", headers)
@@ -212,7 +218,10 @@ def _rotation(tool: str, groups: _Groups, headers: Sequence[str], order: str | N
         )
         if not columns and len(group) > 1 and kind not in ("r", "angles"):
             present = ", ".join(headers[column[0]] for column in group.values())
-            raise Error(f"{present} are only part of a rotation. Name it all with --column rotation=X,Y,Z,W.")
+            raise Error(
+                f"{present} are only part of a rotation. Name it all with --column rotation=X,Y,Z,W.",
+                option="columns",
+            )
         found.append(columns)
     return max(found, key=len, default=())
 

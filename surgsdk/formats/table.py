@@ -44,9 +44,9 @@ class Table:
     notes: list[str] = field(default_factory=list)
     problems: list[Error] = field(default_factory=list)
 
-    def complain(self, rows: Sequence[int], text: str) -> None:
+    def complain(self, rows: Sequence[int], text: str, option: str | None = None) -> None:
         """Records a problem that `text` describes for the first of these rows."""
-        self.problems.append(at_places(map(self.place, rows[:4]), len(rows), text))
+        self.problems.append(at_places(map(self.place, rows[:4]), len(rows), text, option))
 
     def keep(self, rows: Sequence[int]) -> None:
         place, renumbered = self.place, {old: new for new, old in enumerate(rows)}
@@ -59,10 +59,12 @@ class Table:
         self.place = lambda row: place(rows[row])
 
 
-def at_places(places: Iterable[str], count: int, text: str) -> Error:
+def at_places(places: Iterable[str], count: int, text: str, option: str | None = None) -> Error:
     first, *others = places
     more = f" and {count - len(others) - 1} more" if count > len(others) + 1 else ""
-    return Error(f"{first}: {text}" + (f" Likewise {', '.join(others)}{more}." if others else ""))
+    return Error(
+        f"{text} Likewise {', '.join(others)}{more}." if others else text, place=first, option=option
+    )
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -3,17 +3,17 @@
 import json
 import struct
 import zlib
-from dataclasses import dataclass, field
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
 from surgsdk import _runtime
 from surgsdk.arrays import Float32
-from surgsdk.errors import Error
 from surgsdk.model import codec
 from surgsdk.model.inputs import Inputs
 from surgsdk.model.layers import Network
+from surgsdk.model.provenance import Provenance
 from surgsdk.output.replacing import PathLike, replacing
 
 FORMAT_VERSION = 1
@@ -66,10 +66,14 @@ class Model:
     network: Network
     scoring: Scoring
     guards: Guards
-    provenance: dict[str, Any] = field(default_factory=dict)
+    provenance: Provenance = field(default_factory=Provenance)
     weights: bytes = b""  # the float weights, for finetune and adapt; scoring never reads them
     # Why training left each recording out. It is not saved, since file names can identify people.
     left_out: tuple[str, ...] = ()
+
+    def described(self, description: str) -> Self:
+        """With these words on what it scores and what it was trained on."""
+        return replace(self, provenance=replace(self.provenance, description=description))
 
     def to_bytes(self) -> bytes:
         network = codec.encode(self.network)
@@ -80,7 +84,7 @@ class Model:
                 b"SCOR": codec.encode(self.scoring),
                 b"GARD": codec.encode(self.guards),
                 b"TEST": codec.encode(_self_test(network, self.network.channels)),
-                b"PROV": json.dumps(self.provenance).encode(),
+                b"PROV": json.dumps(self.provenance.to_dict()).encode(),
                 b"FLOT": self.weights,
             }
         )
@@ -100,7 +104,7 @@ class Model:
             codec.decode(sections[b"NETW"], Network),
             codec.decode(sections[b"SCOR"], Scoring),
             codec.decode(sections[b"GARD"], Guards),
-            _provenance(sections.get(b"PROV") or b"{}"),
+            Provenance.from_json(sections.get(b"PROV", b"")),
             sections.get(b"FLOT", b""),
         )
 
@@ -118,13 +122,6 @@ def unpack(data: bytes) -> dict[bytes, bytes]:
         offset += _SECTION.size + size
         sections.setdefault(tag, data[offset - size : offset])
     return sections
-
-
-def _provenance(section: bytes) -> dict[str, Any]:
-    try:
-        return dict(json.loads(section))
-    except (TypeError, ValueError) as error:
-        raise Error("The model is damaged: its PROV section is not a JSON object.") from error
 
 
 def _self_test(network: bytes, channels: int) -> SelfTest:

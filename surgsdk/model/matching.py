@@ -39,10 +39,12 @@ def check_axes(trajectory: Trajectory, model_knows_axes: bool) -> None:
     if model_knows_axes and trajectory.axes == "unknown":
         raise Error(
             "The recording does not say which axes it is in, and the model needs to know. "
-            "Declare them with --axes openxr, unity, unreal or ros (in Python: read(path, axes=...))."
+            "Declare them with --axes openxr, unity, unreal or ros (in Python: read(path, axes=...)).",
+            option="axes",
         )
     if not model_knows_axes and trajectory.axes == "openxr":
         raise Error(
             "The recording's axes are known, but the model was trained on recordings that did not declare "
-            "theirs. If they are the same, say --axes as-is (in Python: read(path, axes=...))."
+            "theirs. If they are the same, say --axes as-is (in Python: read(path, axes=...)).",
+            option="axes",
         )

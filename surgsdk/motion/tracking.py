@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 
 from surgsdk import _runtime
 from surgsdk.arrays import Bool
@@ -11,7 +12,8 @@ from surgsdk.trajectory import Trajectory
 
 
 def mark_lost(trajectory: Trajectory) -> Trajectory:
-    """Makes `valid` the runtime's verdict, which also knows of NaN, zeros and jumps to the origin."""
+    """A copy whose `valid` is the runtime's verdict, which also knows of NaN, zeros and jumps to the origin."""
+    trajectory = copy(trajectory)
     with suppress(Error):  # more tools than any model takes: the file's own flags stand
         trajectory.valid = tracked(trajectory)
     return trajectory

@@ -46,10 +46,10 @@ def check_output(path: PathLike, kind: Kind, inputs: Iterable[PathLike] = ()) ->
     target = Path(path)
     if kind.suffixes and target.suffix.lower() not in ("", *kind.suffixes):
         raise Error(
-            f"{path}: {kind.name} cannot be written as {target.suffix}. Use {' or '.join(kind.suffixes)}."
+            f"{kind.name} cannot be written as {target.suffix}. Use {' or '.join(kind.suffixes)}.", path
         )
     if target.exists() and target.stat().st_size and not kind.describes(path):
-        raise Error(f"{path}: is not {kind.name}, and would be overwritten. Give another name, or delete it.")
+        raise Error(f"is not {kind.name}, and would be overwritten. Give another name, or delete it.", path)
 
 
 def check_study_tables(page: PathLike, inputs: Iterable[PathLike]) -> None:
@@ -59,7 +59,7 @@ def check_study_tables(page: PathLike, inputs: Iterable[PathLike]) -> None:
     for table in folder.glob("*.csv"):
         check_writable(table, inputs)
         if not _holds_study_tables(folder):
-            raise Error(f"{folder}: holds other files than a study's tables. Give --output another name.")
+            raise Error("holds other files than a study's tables. Give --output another name.", folder)
 
 
 def is_result(path: str) -> bool:

@@ -37,7 +37,7 @@ def replacing(path: PathLike, mode: Literal["w", "wb"] = "w") -> Iterator[IO[Any
             partial.unlink(missing_ok=True)
             _unfinished.discard(partial)
     except OSError as error:
-        raise Error(f"{path}: cannot be written: {error.strerror}. No existing file was changed.") from error
+        raise Error(f"cannot be written: {error.strerror}. No existing file was changed.", path) from error
 
 
 def discard_unfinished() -> None:
@@ -72,10 +72,10 @@ def check_writable(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     is_taken = os.path.exists(path)  # noqa: PTH110
     if is_taken and not Path(path).is_file():
         what = "a folder" if Path(path).is_dir() else "a device or a pipe"
-        raise Error(f"{path}: cannot be written, since it is {what}. Give the name of an ordinary file.")
+        raise Error(f"cannot be written, since it is {what}. Give the name of an ordinary file.", path)
     if not (os.access(folder, os.W_OK) and Path(folder).is_dir()):
-        raise Error(f"{path}: cannot be written. Give a file name in a folder that exists and is writable.")
+        raise Error("cannot be written. Give a file name in a folder that exists and is writable.", path)
     for other in inputs if is_taken else ():
         with suppress(OSError):
             if Path(path).samefile(other):
-                raise Error(f"{path}: is one of the inputs, and would be overwritten. Give another name.")
+                raise Error("is one of the inputs, and would be overwritten. Give another name.", path)

@@ -38,7 +38,7 @@ def counted(count: int, noun: str) -> str:
 def check_page_path(path: PathLike) -> None:
     """The suffix is required so that a slip cannot put a page in place of a sheet or a recording."""
     if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise Error(f"{path}: the output is a web page, so its name must end in .html.")
+        raise Error("the output is a web page, so its name must end in .html.", path)
     check_writable(path)
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from surgsdk.arrays import Bool, Float64
-from surgsdk.errors import Error
+from surgsdk.errors import Error, Reason, Refused
 from surgsdk.formats.options import ReadOptions
 from surgsdk.formats.reader import examine
 from surgsdk.motion.metrics import measure
 from surgsdk.motion.tracking import tracked
-from surgsdk.motion.units import doubtful_units, usual_step
+from surgsdk.motion.units import usual_step
 from surgsdk.scoring.scorer import Scorer
 
 _LEAST_PAUSE = 0.5  # seconds without a row
@@ -47,9 +47,8 @@ def check(path: str, options: ReadOptions | None = None, scorer: Scorer | None =
     try:
         reading = examine(path, options)
     except Error as error:
-        return Report(path, problems=[str(error)])
-    trajectory = reading.trajectory
-    trajectory.source = ""  # the report names the file once
+        return Report(path, problems=[error.detail])
+    trajectory = reading.logged
     report = Report(
         path,
         reading.format,
@@ -60,7 +59,7 @@ def check(path: str, options: ReadOptions | None = None, scorer: Scorer | None =
         units=reading.units,
         time_units=reading.time_units,
         axes=reading.axes,
-        problems=list(map(str, reading.problems)),
+        problems=[problem.detail for problem in reading.problems],
         warnings=list(trajectory.notes),
     )
     is_timed = bool(np.isfinite(trajectory.time).all())
@@ -70,16 +69,20 @@ def check(path: str, options: ReadOptions | None = None, scorer: Scorer | None =
         if is_timed:
             _add_timing(report, trajectory.time)
         _add_losses(report, trajectory.time if is_timed else None, trajectory.valid)
-        problems, warnings = doubtful_units(trajectory, options.units, options.time_units, options.rate)
-        report.problems += problems
+        problems, warnings = options.doubts(trajectory)
+        report.problems += [problem.detail for problem in problems]
         report.warnings += warnings
         if is_timed and scorer and not report.problems:
             scorer.score(trajectory)
         elif is_timed and not problems:
             measure(trajectory)
     except Error as error:
-        if not (reading.problems and getattr(error, "reason", "") in ("implausible_timing", "too_short")):
-            report.problems.append(str(error))
+        is_about_time = isinstance(error, Refused) and error.reason in (
+            Reason.IMPLAUSIBLE_TIMING,
+            Reason.TOO_SHORT,
+        )
+        if not (reading.problems and is_about_time):
+            report.problems.append(error.detail)
     report.warnings = [text for text in report.warnings if text not in report.problems]
     return report
 

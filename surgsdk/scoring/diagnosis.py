@@ -1,23 +1,17 @@
 """Adds to a failure what the runtime's fixed messages cannot say: where it lies, and its likely cause."""
 
-import math
 from contextlib import suppress
+from copy import replace
 
 import numpy as np
 
-from surgsdk.errors import Error, Refused
+from surgsdk.errors import Error, Reason, Refused
 from surgsdk.model.file import Model
 from surgsdk.model.inputs import Inputs
 from surgsdk.motion.rounding import any_rounding
+from surgsdk.motion.units import unit_hint
 from surgsdk.trajectory import Trajectory
 
-_LENGTH_UNITS = {"centimetres (--units cm)": 100, "millimetres (--units mm)": 1000, "micrometres": 1e6}
-_TIME_UNITS = {
-    "frames, not seconds (--column frame=time --rate HZ)": 60,
-    "milliseconds (--time-units ms)": 1e3,
-    "microseconds (--time-units us)": 1e6,
-    "nanoseconds (--time-units ns)": 1e9,
-}
 # In the order of outline.cpp: these, then each tool's, then each extra channel's level.
 _SHARED_TRAITS = ("duration", "size", "speed", "noise")
 _TOOL_TRAITS = (
@@ -37,34 +31,34 @@ def diagnose(error: Error, trajectory: Trajectory, model: Model) -> Error:
     with np.errstate(invalid="ignore", over="ignore"):
         disordered = np.flatnonzero(~np.isfinite(time) | (np.diff(time, prepend=-np.inf) < 0))
     if not isinstance(error, Refused):
-        return Error(f"frame {disordered[0] + 1}: {error}") if len(disordered) else error
-    if error.reason == "tracking_lost":  # which is what missing rotations look like to the runtime
+        return replace(error, place=f"frame {disordered[0] + 1}") if len(disordered) else error
+    if error.reason is Reason.TRACKING_LOST:  # which is what missing rotations look like to the runtime
         try:
             model.inputs.motion(trajectory)
         except Error as cause:
             return cause
         return with_loss(error, trajectory, model.inputs)
 
-    hint = None
-    typical = model.provenance.get("typical", {})
-    if error.reason == "implausible_timing" and typical:
-        hint = _likely("Time", trajectory.duration / typical["seconds"], _TIME_UNITS)
-    if error.reason == "implausible_units" and typical:
+    hint = option = None
+    typical = model.provenance.typical
+    if error.reason is Reason.IMPLAUSIBLE_TIMING and typical:
+        hint, option = unit_hint("Time", trajectory.duration / typical.seconds), "time_units"
+    if error.reason is Reason.IMPLAUSIBLE_UNITS and typical:
         with suppress(Error):
             size = model.inputs.motion(trajectory).outline()[3]
-            hint = _likely("Position", size / typical["size"], _LENGTH_UNITS)
-    if error.reason == "unfamiliar_motion":
+            hint, option = unit_hint("Position", size / typical.size), "units"
+    if error.reason is Reason.UNFAMILIAR_MOTION:
         hint = _oddest_trait(trajectory, model)
-    if error.reason == "rounded_positions":
+    if error.reason is Reason.ROUNDED_POSITIONS:
         tools = [tool.name for tool in model.inputs.tools]
         if text := any_rounding(trajectory, tools, model.guards.coarsest_rounding):
-            return Refused(text, error.reason)
-    return Refused(f"{error} {hint}", error.reason) if hint else error
+            return replace(error, cause=text)
+    return replace(error, cause=f"{error.cause} {hint}", option=option) if hint else error
 
 
 def with_loss(error: Error, trajectory: Trajectory, inputs: Inputs) -> Error:
     """Where tracking was lost, and there are several tools or channels, says which was missing most."""
-    is_loss = isinstance(error, Refused) and error.reason == "tracking_lost"
+    is_loss = isinstance(error, Refused) and error.reason is Reason.TRACKING_LOST
     if not is_loss or len(inputs.tools) + len(inputs.extras) == 1:
         return error
     tracked = inputs.motion(trajectory).tracked()
@@ -72,7 +66,7 @@ def with_loss(error: Error, trajectory: Trajectory, inputs: Inputs) -> Error:
     missing |= {name: 1 - np.isfinite(trajectory.extras[name]).mean() for name in inputs.extras}
     name = max(missing, key=missing.__getitem__)
     hint = f"{name!r} is missing from {missing[name]:.0%} of the frames."
-    return Refused(f"{error} {hint}", "tracking_lost") if missing[name] else error
+    return replace(error, cause=f"{error.cause} {hint}") if missing[name] else error
 
 
 def _oddest_trait(trajectory: Trajectory, model: Model) -> str | None:
@@ -88,10 +82,3 @@ def _oddest_trait(trajectory: Trajectory, model: Model) -> str | None:
     distance, name = max(zip(outside, names, strict=True), key=lambda pair: abs(pair[0]))
     way = "higher" if distance > 0 else "lower"
     return f"Above all, {name} is far {way} than in training." if abs(distance) > 1 else None
-
-
-def _likely(quantity: str, ratio: float, units: dict[str, float]) -> str | None:
-    if not 0 < ratio < math.inf:
-        return None
-    miss, unit = min((abs(math.log(ratio / factor)), unit) for unit, factor in units.items())
-    return f"{quantity} seems to be in {unit}." if miss < math.log(6) else None

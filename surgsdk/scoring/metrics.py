@@ -1,13 +1,12 @@
 """The classical metrics of a file, a table or a trajectory."""
 
-from copy import copy
+from copy import replace
 from typing import Any
 
 from surgsdk.errors import Error
 from surgsdk.formats import ReadOptions, read
 from surgsdk.motion.metrics import measure
 from surgsdk.motion.tracking import mark_lost
-from surgsdk.motion.units import doubtful_units
 from surgsdk.output.notes import tell
 from surgsdk.trajectory import Trajectory
 
@@ -24,10 +23,10 @@ def metrics(
     if isinstance(recording, Trajectory):
         if reading != ReadOptions():
             raise Error("A Trajectory has been read already. Give the reading options to surgsdk.read.")
-        return measure(mark_lost(copy(recording)))
+        return measure(mark_lost(recording))
     trajectory = read(recording, reading)
-    problems, warnings = doubtful_units(trajectory, reading.units, reading.time_units, reading.rate)
+    problems, warnings = reading.doubts(trajectory)
     if problems:
-        raise Error(" ".join(problems)).about(trajectory.source)
+        raise replace(problems[0], cause=" ".join(problem.cause for problem in problems))
     tell(trajectory.source, warnings)
     return measure(trajectory)

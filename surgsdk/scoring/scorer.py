@@ -49,9 +49,9 @@ class Scorer:
             with open(os.fspath(path), "rb") as file:  # noqa: PTH123 - pathlib takes longer to import than this
                 return cls(file.read(min(os.fstat(file.fileno()).st_size, _LARGEST_FILE) + 1), max_tier)
         except OSError as error:
-            raise Error(f"{source}: the model cannot be read: {error.strerror}.") from error
+            raise Error(f"the model cannot be read: {error.strerror}.", source) from error
         except (Error, TypeError, ValueError) as error:
-            raise Error(f"{source}: {error}") from error
+            raise Error(str(error), source) from error
 
     def score(self, recording: PathLike | Trajectory, passes: int | None = None, seed: int = 0) -> Result:
         """Raises `Refused` where the motion cannot fairly be scored. `passes=0` turns dropout off."""
@@ -168,6 +168,9 @@ class Scorer:
 def as_trajectory(recording: PathLike | Trajectory) -> Trajectory:
     if isinstance(recording, Trajectory):
         return recording
-    from surgsdk.formats.reader import read_for_runtime
+    from surgsdk.formats.reader import examine
+    from surgsdk.output.notes import tell
 
-    return read_for_runtime(recording)
+    trajectory = examine(recording).sound().logged
+    tell(trajectory.source, trajectory.notes)
+    return trajectory

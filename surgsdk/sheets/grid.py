@@ -52,6 +52,7 @@ class Grid(NamedTuple):
     candidates: dict[str, Candidate]
     rows: list[tuple[int, dict[str, str]]]
     problems: list[tuple[int, str]]
+    overfull: list[tuple[int, str]]  # the problems of rows whose cells cannot be told apart
 
     def lacks(self, role: str) -> str:
         present = ", ".join(filter(None, self.header))
@@ -93,7 +94,7 @@ def read_grid(path: str) -> Grid:
         )
     separator, header_line, header = found
     names = _plain(header)
-    grid = Grid(header, set(), {}, [], [])
+    grid = Grid(header, set(), {}, [], [], [])
     columns = {}
     for role in _NAMES:
         if matches := _matches(role, names):
@@ -113,7 +114,7 @@ def read_grid(path: str) -> Grid:
             continue
         if any(cells[max(width, len(header) - 1) :]):
             cause = "Put quotes around a cell that holds the separator, such as a decimal comma."
-            grid.problems.append((number, f"has more cells than the header. {cause}"))
+            grid.overfull.append((number, f"has more cells than the header. {cause}"))
         else:
             cells += [""] * (width - len(cells))
             grid.rows.append((number, {role: from_text(cells[i]) for role, i in columns.items()}))
@@ -168,7 +169,7 @@ def _jigsaws(text: str) -> Grid:
     """A meta file, whose rows hold a name, the self-declared class, the total rating and its six items."""
     ratings = {"self-declared class": Candidate(Kind.GRADE, ""), "total": Candidate(Kind.GRADE, "")}
     roles = ["file", "participant", "session", "task", "group", *ratings]
-    grid = Grid(roles, set(roles), ratings, [], [])
+    grid = Grid(roles, set(roles), ratings, [], [], [])
     lines = {
         n: cells for n, line in enumerate(text.split("\n"), 1) if (cells := re.findall(r'[^\s",;]+', line))
     }

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from surgsdk.errors import Error
+from surgsdk.errors import Error, listing
 from surgsdk.formats.finding import files_under
 from surgsdk.output.notes import tell
 from surgsdk.output.replacing import PathLike
@@ -45,6 +45,7 @@ class Sheet:
     class_names: tuple[str, ...] | None = None
     agreement: Agreement | None = None
     notes: tuple[str, ...] = ()
+    scale: tuple[float, float] | None = None  # the worst and the best possible rating, for numbers
 
 
 def read_sheet(path: PathLike, scale: Sequence[float] | None = None, rated: bool = True) -> Sheet:
@@ -62,7 +63,7 @@ def listed_files(path: PathLike) -> list[Path]:
     """The recordings that a sheet names. One that is missing is kept as it was written."""
     grid = _grid(path)
     names = [cells["file"] for _, cells in grid.rows if cells["file"]]
-    _raise_any(path, [f"row {number}: {text}" for number, text in grid.problems if "more cells" in text])
+    _raise_any(path, _errors(grid.overfull))
     matcher = Matcher(Path(path), names)
 
     def find(name: str) -> Path:
@@ -76,7 +77,7 @@ def listed_files(path: PathLike) -> list[Path]:
 
 def examine_sheet(
     path: PathLike, scale: Sequence[float] | None = None, rated: bool | None = True
-) -> tuple[Sheet, list[str]]:
+) -> tuple[Sheet, list[Error]]:
     """The rows that can be used, and every problem.
 
     `rated=None` is for a check: it reads the ratings if there are any, and does without a scale.
@@ -102,9 +103,9 @@ def examine_sheet(
                 if first.number != number and first.merge(row, each):
                     notes.append(f"row {number} repeats row {first.number}, and counts once.")
         except Error as error:
-            faults.append(str(error))
+            faults.append(error.cause)
         grid.problems.extend((number, fault) for fault in faults)
-    if not grid.rows and not grid.problems:
+    if not (grid.rows or grid.problems or grid.overfull):
         grid.problems.append((0, "it has no rows under its header."))
     rows = tuple(entry.row for entry in entries.values())
     sheet = Sheet(
@@ -112,9 +113,9 @@ def examine_sheet(
         ratings.scale.class_names if ratings and ratings.scale else None,
         agreement(list(entry.by_rater.values()) for entry in entries.values()),
         (*notes, *_unlisted(rows)),
+        (float(scale[0]), float(scale[1])) if scale and ratings else None,
     )
-    problems = sorted(grid.problems, key=lambda problem: problem[0])
-    return sheet, [f"row {number}: {text}" if number else text for number, text in problems]
+    return sheet, _errors(grid.problems + grid.overfull)
 
 
 @dataclass
@@ -144,7 +145,7 @@ def _grid(path: PathLike) -> Grid:
     try:
         return read_grid(os.fspath(path))
     except Error as error:
-        raise Error(f"{path}: {error}") from error
+        raise error.about(path) from None
 
 
 def _label(role: str, cell: str, spellings: dict[tuple[str, str], str]) -> str | None:
@@ -166,8 +167,14 @@ def _unlisted(rows: Sequence[Row]) -> list[str]:
     return [f"no row names {', '.join(names[:5])}{more}, which will not be used."] if names else []
 
 
-def _raise_any(path: PathLike, problems: list[str]) -> None:
+def _errors(problems: list[tuple[int, str]]) -> list[Error]:
+    """In the order of their rows, where 0 stands for the whole sheet."""
+    ordered = sorted(problems, key=lambda problem: problem[0])
+    return [Error(text, place=f"row {number}" if number else "") for number, text in ordered]
+
+
+def _raise_any(path: PathLike, problems: list[Error]) -> None:
     if len(problems) == 1:
-        raise Error(f"{path}: {problems[0]}")
+        raise problems[0].about(path)
     if problems:
-        raise Error("\n  ".join([f"{path} has {len(problems)} problems:", *problems]))
+        raise listing(f"{path} has {len(problems)} problems:", problems)

@@ -40,7 +40,7 @@ class SheetRatings:
             if declared:
                 declared.check_fit(self._filled(self.columns))
         except Error as error:
-            grid.problems.append((0, str(error)))
+            grid.problems.append((0, error.cause))
 
     def of(self, cells: dict[str, str], faults: list[str]) -> tuple[float | None, dict[str, float]]:
         """A row's rating, and that of each of its raters."""
@@ -93,7 +93,7 @@ class SheetRatings:
                 if self.scale and not is_blank(cells[column]):
                     rated[column] = self.scale.rate(cells[column])
             except Error as error:
-                faults.append(str(error) if _is_plain(column) else f"in {column!r}, {error}")
+                faults.append(error.cause if _is_plain(column) else f"in {column!r}, {error.cause}")
         return rated
 
 

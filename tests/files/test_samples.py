@@ -16,7 +16,7 @@ def test_the_uxf_sample_and_its_index(shared):
     assert abs(trajectory.rotation[0, 0] @ [-0.5, -0.5, -0.5, -0.5]) == pytest.approx(1)
     sheet, problems = examine_sheet(shared / "formats/uxf/trial_results.csv", rated=False)
     assert [row.file.name for row in sheet.rows] == ["shuttle_movement_T001.csv"]
-    assert problems and all("no file matches" in problem for problem in problems)
+    assert problems and all("no file matches" in problem.cause for problem in problems)
 
 
 def test_the_lost_frame_in_the_plus_sample_adds_no_path(shared):

@@ -24,7 +24,9 @@ def test_a_stored_model_gives_its_stored_result(name):
 def test_a_stored_model_opens_whole(name):
     data = stored_model(name).read_bytes()
     again = unpack(Model.from_bytes(data).to_bytes())
-    assert again | {b"TEST": b""} == unpack(data) | {b"TEST": b""}
+    stored = unpack(data)
+    assert json.loads(again.pop(b"PROV")).items() >= json.loads(stored.pop(b"PROV")).items()
+    assert again | {b"TEST": b""} == stored | {b"TEST": b""}
 
 
 def test_the_float_weights_can_be_stripped_and_unknown_sections_are_skipped():

@@ -12,6 +12,7 @@ from samples import ROOT, changed, cohort, cut, stored_model
 import surgsdk
 from surgsdk.formats import write_csv
 from surgsdk.model.file import pack, unpack
+from surgsdk.model.provenance import Provenance
 
 
 @pytest.fixture(scope="module", params=["auto", "cut", "skill"])
@@ -199,7 +200,7 @@ def test_a_lone_tools_name_need_not_be_in_a_list(tools):
 
 def test_a_models_provenance_may_be_emptied_but_not_garbled():
     sections = unpack(stored_model("auto").read_bytes())
-    assert surgsdk.Scorer.load(pack(sections | {b"PROV": b""})).model.provenance == {}
+    assert surgsdk.Scorer.load(pack(sections | {b"PROV": b""})).model.provenance == Provenance()
     with pytest.raises(surgsdk.Error, match="damaged"):
         surgsdk.Scorer.load(pack(sections | {b"PROV": b"{"})).windows(cut())
 

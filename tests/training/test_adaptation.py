@@ -164,7 +164,7 @@ def test_a_round_that_collapses_into_one_class_is_undone(monkeypatch, options):
     broken = giving_one_class(model)
     monkeypatch.setattr(families, "retrain", lambda *arguments: replace(retrain(*arguments), network=broken))
     adapted = adapt(model, cohort(0), unrated(target), options)
-    assert adapted.provenance["adapted"]["collapsed"]
+    assert adapted.provenance.facts["adapted"]["collapsed"]
     assert codec.encode(adapted.network) == codec.encode(model.network)
 
 

@@ -107,7 +107,7 @@ def test_unusable_recordings_are_named_and_left_out():
         )
     model = train(examples)
     assert [message.split(":")[0] for message in model.left_out] == list(spoilt)
-    assert model.provenance["recordings"] == len(examples) - len(spoilt)
+    assert model.provenance.facts["recordings"] == len(examples) - len(spoilt)
     assert b"millimetres" not in model.to_bytes()  # a file's name may be a person's
 
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from surgsdk.errors import Error
+from surgsdk.errors import Error, listing
 from surgsdk.model.file import Model
+from surgsdk.motion.units import other_units
 from surgsdk.training import families
 from surgsdk.training.adaptation.journal import Journal
 from surgsdk.training.adaptation.rounds import Job, judge, learn_from_teacher, self_train
@@ -17,14 +18,12 @@ from surgsdk.training.adaptation.teacher import consult
 from surgsdk.training.assembly.adapted import for_target
 from surgsdk.training.data.alignment import aligned
 from surgsdk.training.data.planning import raw
-from surgsdk.training.data.screening import Screened, screen, screen_examples
+from surgsdk.training.data.screening import Screened, extents, screen, screen_examples
 from surgsdk.training.examples import Example
 from surgsdk.training.options import Options
 from surgsdk.trajectory import Trajectory
 
 _FEWEST_RECORDINGS = 5
-# Centimetres are 100 times metres, and milliseconds 1,000 times seconds.
-_LARGEST_SIZE_RATIO, _LARGEST_INTERVAL_RATIO = 30, 100
 
 
 def adapt(
@@ -86,18 +85,10 @@ def _screen_target(model: Model, source: Screened, target: Sequence[Trajectory])
         summary = (
             f"{len(outlines)} of the target's {len(target)} recordings can be used, and {needed} are needed."
         )
-        raise Error("\n  ".join([summary, *skipped]))
-    usual, own = (
-        np.median([(each.size, each.mean_interval) for each in group], axis=0)
-        for group in (source.outlines, outlines.values())
-    )
-    size, interval = own / usual
-    if not 1 / _LARGEST_SIZE_RATIO < size < _LARGEST_SIZE_RATIO:
-        raise Error(f"The target's motion is {size:.3g} times as large as the source's. Check --units.")
-    if interval > _LARGEST_INTERVAL_RATIO:
-        raise Error(
-            f"The target's frames are {interval:.3g} times as far apart as the source's. Check --time-units."
-        )
+        raise listing(summary, skipped)
+    size, step, duration = extents(outlines.values()) / extents(source.outlines)
+    if odd := other_units(size, step, duration, same_tracker=False):
+        raise listing("The target's motion is unlike the source's.", [odd])
     examples = [Example(target[index], np.nan, f"#{index + 1}") for index in outlines]
     return Screened(examples, list(outlines.values()), skipped)
 

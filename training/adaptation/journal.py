@@ -1,16 +1,18 @@
 """The record of each round, and what an interrupted run resumes from."""
 
+import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from surgsdk.errors import Error
-from surgsdk.model.file import Model
+from surgsdk.model.file import Model, pack, unpack
 from surgsdk.output.replacing import replacing
 from surgsdk.output.rows import write_csv
 
 _COLUMNS = ("round", "file", "pseudo_label", "uncertainty", "kept")
+_JOB, _ROUNDS = b"AJOB", b"ARND"  # sections that only a checkpoint has
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,9 @@ class Journal:
         self.rounds, self._fingerprint, self._names = [], fingerprint, names
         if self.checkpoint and self.checkpoint.exists():
             with suppress(Error, OSError):
-                saved = Model.from_bytes(self.checkpoint.read_bytes())
-                if saved.provenance.get("fingerprint") == fingerprint:
-                    self.rounds = [Round(**fields) for fields in saved.provenance["rounds"]]
+                saved = Model.from_bytes(data := self.checkpoint.read_bytes())
+                if (sections := unpack(data)).get(_JOB) == fingerprint.encode():
+                    self.rounds = [Round(**fields) for fields in json.loads(sections[_ROUNDS])]
                     start = replace(start, network=saved.network, weights=saved.weights)
             self.say(
                 f"Resuming after round {len(self.rounds)}."
@@ -54,8 +56,11 @@ class Journal:
     def record(self, done: Round, model: Model) -> None:
         self.rounds.append(done)
         if self.checkpoint:
-            state = {"fingerprint": self._fingerprint, "rounds": [asdict(each) for each in self.rounds]}
-            replace(model, provenance=model.provenance | state).save(self.checkpoint)
+            rounds = json.dumps([asdict(each) for each in self.rounds]).encode()
+            with replacing(self.checkpoint, "wb") as file:
+                file.write(
+                    pack(unpack(model.to_bytes()) | {_JOB: self._fingerprint.encode(), _ROUNDS: rounds})
+                )
         self._write_log()
         count = len(done.recordings)
         ending = {

@@ -11,6 +11,7 @@ from surgsdk.errors import needs_extra
 from surgsdk.model import codec
 from surgsdk.model.file import Model, Scoring
 from surgsdk.model.inputs import Inputs
+from surgsdk.model.provenance import Arch, Provenance, Typical
 from surgsdk.training.assembly.calibration import calibrate
 from surgsdk.training.data.dataset import Dataset, Fitted
 from surgsdk.training.data.screening import Outline, Screened
@@ -23,7 +24,12 @@ _EXPERT_SHARE = 0.25
 
 
 def assemble(
-    inputs: Inputs, screened: Screened, data: Dataset, fitted: Fitted, provenance: dict[str, Any]
+    inputs: Inputs,
+    screened: Screened,
+    data: Dataset,
+    fitted: Fitted,
+    arch: Arch | None,
+    facts: dict[str, Any],
 ) -> Model:
     """Puts a fitted network together with its interval, its guards and its experts' ranges."""
     with needs_extra("train"):
@@ -36,28 +42,30 @@ def assemble(
     calibration = calibrate(errors, spreads, unseen.participants)
     low, high = expert_range(inputs, screened.examples)
     trajectories = [example.trajectory for example in screened.examples]
-    facts = {
+    facts = facts | {
         "version": _runtime.VERSION,
         "recordings": len(data),
         "participants": len(set(data.participants)),
-        "typical": typical(screened.outlines),
         "unseen_error": float(np.abs(errors).mean()) if len(errors) else None,
         "left_out": len(screened.skipped),
     }
+    # Examples from sheets with different scales share none.
+    scales = {(example.scale, example.class_names) for example in screened.examples}
+    scale, names = scales.pop() if len(scales) == 1 else (None, None)
     return Model(
         inputs,
         fitted.network,
         Scoring(PASSES, max_seconds(trajectories), **vars(calibration), expert_low=low, expert_high=high),
         fit_guards(inputs, fitted.network, trajectories, screened.outlines, list(data.participants)),
-        provenance | facts | fitted.report,
+        Provenance("", arch, typical(screened.outlines), scale, names, facts | fitted.report),
         fitted.weights,
-        tuple(screened.skipped),
+        tuple(map(str, screened.skipped)),
     )
 
 
-def typical(outlines: Sequence[Outline]) -> dict[str, float]:
+def typical(outlines: Sequence[Outline]) -> Typical:
     seconds, size = np.median([(outline.duration, outline.size) for outline in outlines], axis=0)
-    return {"seconds": float(seconds), "size": float(size)}
+    return Typical(float(seconds), float(size))
 
 
 def max_seconds(trajectories: Sequence[Trajectory]) -> float:

@@ -10,13 +10,13 @@ from surgsdk import _runtime
 from surgsdk.arrays import Float32
 from surgsdk.errors import Error
 from surgsdk.model.inputs import RANDOM_WINDOWS, SEQUENCE, STROKE, Inputs, tools_of
+from surgsdk.motion.units import check_possible
 from surgsdk.training.options import Options
 from surgsdk.trajectory import Trajectory
 
 _LEAST_SEQUENCE_STEPS = 30
 _STROKE_STEPS = 32
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
-_LONGEST_PLAUSIBLE_INTERVAL = 2.0
 
 
 def plan_inputs(trajectories: Sequence[Trajectory], options: Options) -> Inputs:
@@ -26,8 +26,7 @@ def plan_inputs(trajectories: Sequence[Trajectory], options: Options) -> Inputs:
         raise Error("There is no recording with two or more frames to train on.")
     duration = float(np.median([trajectory.duration for trajectory in timed]))
     rate = float(np.median([(len(trajectory) - 1) / trajectory.duration for trajectory in timed]))
-    if rate < 1 / _LONGEST_PLAUSIBLE_INTERVAL:
-        raise Error(f"Frames are {1 / rate:.3g} s apart. If time is not in seconds, give --time-units.")
+    check_possible(step=1 / rate)
 
     usual = Counter(tools_of(trajectory) for trajectory in timed).most_common(1)[0][0]
     inputs = Inputs(usual, _informative_extras(timed), _axes_known(trajectories))
@@ -89,6 +88,7 @@ def _axes_known(trajectories: Sequence[Trajectory]) -> bool:
     if "openxr" in first and "unknown" in first:
         raise Error(
             f"{first['openxr']} declares its axes, but {first['unknown']} does not. "
-            "Give --axes, so that no path is mirrored by mistake."
+            "Give --axes, so that no path is mirrored by mistake.",
+            option="axes",
         )
     return "openxr" in first

@@ -1,29 +1,26 @@
 """Which recordings a model can learn from, and their windows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from surgsdk.arrays import Float32
-from surgsdk.errors import Error, Refused
+from surgsdk.arrays import Float32, Float64
+from surgsdk.errors import Error, Refused, listing
 from surgsdk.model.inputs import STROKE, Inputs
 from surgsdk.motion.rounding import any_rounding
+from surgsdk.motion.units import check_possible, other_units
 from surgsdk.scoring.diagnosis import with_loss
 from surgsdk.training.data.dataset import Dataset
 from surgsdk.training.data.retakes import retake
 from surgsdk.training.examples import Example
 from surgsdk.trajectory import Trajectory
 
-# Centimetres are 100 times metres, and milliseconds 1,000 times seconds. No set of one task spreads so far.
-_SIZE_SPREAD = 30
-_INTERVAL_SPREAD = 30
 _AT_REST = 2e-4
 _LEAST_FRAMES = 4
 _RETAKES = 6
-_LARGEST_PLAUSIBLE_SIZE = 15.0  # metres
 
 
 class Outline(NamedTuple):
@@ -42,7 +39,7 @@ class Screened:
 
     examples: list[Example]
     outlines: list[Outline]
-    skipped: list[str]  # why each of the others was left out
+    skipped: list[Error]  # why each of the others was left out
 
     def dataset(self, inputs: Inputs, seed: int = 0) -> Dataset:
         random = np.random.default_rng(seed)
@@ -60,45 +57,45 @@ def screen_examples(inputs: Inputs, examples: Sequence[Example]) -> Screened:
     outlines, skipped = screen(inputs, [example.trajectory for example in examples])
     usable = [examples[index] for index in outlines]
     if len(usable) < max(2, len(examples) / 2):
-        raise Error("\n  ".join([f"Only {len(usable)} of {len(examples)} recordings can be used:", *skipped]))
+        raise listing(f"Only {len(usable)} of {len(examples)} recordings can be used:", skipped)
     if len({example.rating for example in usable}) < 2:
         raise Error(
             "All the recordings have the same rating, so there is nothing to learn. Add other grades."
         )
-    if (size := np.median([outline.size for outline in outlines.values()])) > _LARGEST_PLAUSIBLE_SIZE:
-        raise Error(f"The tools range over {size:.0f} m. If positions are not in metres, give --units.")
+    check_possible(size=extents(outlines.values())[0])
     return Screened(usable, list(outlines.values()), skipped)
 
 
-def screen(inputs: Inputs, trajectories: Sequence[Trajectory]) -> tuple[dict[int, Outline], list[str]]:
-    """The outlines of the usable recordings, by index, and a message for each of the others."""
+def screen(inputs: Inputs, trajectories: Sequence[Trajectory]) -> tuple[dict[int, Outline], list[Error]]:
+    """The outlines of the usable recordings, by index, and what is wrong with each of the others."""
     outlines, skipped = {}, {}
     for index, trajectory in enumerate(trajectories):
         try:
             outlines[index] = Outline(*inputs.motion(trajectory).outline())
         except Error as error:
-            skipped[index] = str(with_loss(error, trajectory, inputs))
+            skipped[index] = with_loss(error, trajectory, inputs)
     if outlines:
-        size = np.median([outline.size for outline in outlines.values()])
-        interval = np.median([outline.mean_interval for outline in outlines.values()])
-        duration = np.median([outline.duration for outline in outlines.values()])
+        usual = extents(outlines.values())
         names = [tool.name for tool in inputs.tools]
-        rounded = {index: text for index in outlines if (text := any_rounding(trajectories[index], names))}
+        rounded = {i: Error(text) for i in outlines if (text := any_rounding(trajectories[i], names))}
         if len(rounded) < len(outlines) / 2:  # where most are, the model learns that kind of recording
             skipped |= rounded
         for index, outline in outlines.items():
             if len(trajectories[index]) < _LEAST_FRAMES:
-                skipped[index] = "It has too few frames."
+                skipped[index] = Error("It has too few frames.")
             elif outline.size < _AT_REST:
-                skipped[index] = "The tool hardly moved."
-            elif not 1 / _SIZE_SPREAD < outline.size / size < _SIZE_SPREAD:
-                skipped[index] = f"It is {outline.size / size:.2g} times the usual size. Check its units."
-            elif outline.mean_interval / interval > _INTERVAL_SPREAD:
-                skipped[index] = "Its frames are far sparser than the others'. Check that time is in seconds."
-            elif max(outline.mean_interval / interval, outline.duration / duration) < 1 / _INTERVAL_SPREAD:
-                skipped[index] = "It runs far faster than the others. Check that time is in seconds."
-    messages = [f"{trajectories[i].source or f'recording {i + 1}'}: {skipped[i]}" for i in sorted(skipped)]
-    return {index: outline for index, outline in outlines.items() if index not in skipped}, messages
+                skipped[index] = Error("The tool hardly moved.")
+            elif odd := other_units(*extents([outline]) / usual):
+                skipped[index] = odd
+    errors = [skipped[i].about(trajectories[i].source or f"recording {i + 1}") for i in sorted(skipped)]
+    return {index: outline for index, outline in outlines.items() if index not in skipped}, errors
+
+
+def extents(outlines: Iterable[Outline]) -> Float64:
+    """The median size, step between frames and duration."""
+    return np.asarray(
+        np.median([(each.size, each.mean_interval, each.duration) for each in outlines], axis=0)
+    )
 
 
 def training_windows(inputs: Inputs, trajectory: Trajectory, random: np.random.Generator) -> Float32:

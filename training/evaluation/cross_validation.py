@@ -11,10 +11,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from surgsdk.arrays import Bool, Float64, Int64
+from surgsdk.batch.outcome import Outcome, outcome_of
 from surgsdk.batch.workers import ordered_map
-from surgsdk.errors import Error, Refused, needs_extra
+from surgsdk.errors import Error, needs_extra
 from surgsdk.output.progress import track
-from surgsdk.scoring.result import Result
 from surgsdk.scoring.scorer import Scorer
 from surgsdk.sheets import Sheet
 from surgsdk.training.evaluation import baselines, paper
@@ -30,10 +30,10 @@ _ONE_FOLD_AT_A_TIME = Lock()
 
 
 @dataclass(frozen=True)
-class _Outcome:
+class _Fold:
     """What one fold's models said of its held-out recordings."""
 
-    results: list[Result | Error]
+    outcomes: list[Outcome]
     paper: dict[int, dict[str, Float64]]
 
 
@@ -65,31 +65,29 @@ def evaluate(
     fold_of = assign_folds(examples, by, folds)
     held_out = [fold_of == fold for fold in range(fold_of.max() + 1)]
     run = partial(_run_fold, examples, replace(options, progress=False), tuple(compare))
-    outcomes = list(
-        track(ordered_map(run, held_out, jobs, scheduler), "Folds", len(held_out), options.progress)
-    )
+    done = list(track(ordered_map(run, held_out, jobs, scheduler), "Folds", len(held_out), options.progress))
 
     rated = np.array([10 * example.rating for example in examples])
     known = baselines.features([example.trajectory for example in examples])
     predictions = {}
-    for fold, (mask, outcome) in enumerate(zip(held_out, outcomes, strict=True)):
+    for fold, (mask, found) in enumerate(zip(held_out, done, strict=True)):
         simple = {name: baselines.predict(values, rated, mask) for name, values in known.items()}
         blind = baselines.blind_interval(rated[~mask])
         for place, index in enumerate(np.flatnonzero(mask).tolist()):
-            example, result = examples[index], outcome.results[place]
+            example, outcome = examples[index], found.outcomes[place]
             predictions[index] = Prediction(
                 file=example.trajectory.source,
                 participant=example.participant,
                 session=example.session,
                 fold=fold,
                 rated=float(rated[index]),
-                score=REFUSAL_GUESS if isinstance(result, Error) else result.score,
-                interval=None if isinstance(result, Error) else result.interval,
-                reason=_reason(result),
-                message=str(result) if isinstance(result, Error) else None,
+                score=outcome.result.score if outcome.result else REFUSAL_GUESS,
+                interval=outcome.result.interval if outcome.result else None,
+                reason=outcome.reason,
+                message=str(outcome.error) if outcome.error else None,
                 baselines=_scores_at(place, simple),
                 blind_interval=blind,
-                paper={classes: _scores_at(place, scores) for classes, scores in outcome.paper.items()},
+                paper={classes: _scores_at(place, scores) for classes, scores in found.paper.items()},
             )
 
     classes = options.classes or classes_of_scale(rated)
@@ -119,7 +117,7 @@ def assign_folds(examples: Sequence[Example], by: str, folds: int | None) -> Int
     return np.array([place[label] % folds for label in labels])
 
 
-def _run_fold(examples: Sequence[Example], options: Options, compare: Sequence[int], mask: Bool) -> _Outcome:
+def _run_fold(examples: Sequence[Example], options: Options, compare: Sequence[int], mask: Bool) -> _Fold:
     training = [examples[index] for index in np.flatnonzero(~mask).tolist()]
     held_out = [examples[index] for index in np.flatnonzero(mask).tolist()]
     with _alone(uses_torch=bool(compare or options.arch or options.recipe == "paper")):
@@ -127,10 +125,11 @@ def _run_fold(examples: Sequence[Example], options: Options, compare: Sequence[i
             scorer = Scorer.load(train(training, options).to_bytes())
         except Error as error:
             raise Error(
-                f"Training on one fold's {len(training)} of the {len(examples)} recordings failed. {error}"
+                f"Training on one fold's {len(training)} of the {len(examples)} recordings failed. {error}",
+                option=error.option,
             ) from error
-        return _Outcome(
-            scorer.score_many([example.trajectory for example in held_out]),
+        return _Fold(
+            [outcome_of(scorer, example.trajectory) for example in held_out],
             {classes: paper.classify(training, held_out, options, classes) for classes in compare},
         )
 
@@ -146,12 +145,6 @@ def _alone(uses_torch: bool) -> Iterator[None]:
             torch.set_num_threads(1)
         limits.enter_context(threadpool_limits(1))
         yield
-
-
-def _reason(result: Result | Error) -> str | None:
-    if isinstance(result, Refused):
-        return result.reason
-    return "error" if isinstance(result, Error) else None
 
 
 def _scores_at(place: int, methods: dict[str, Float64]) -> dict[str, float]:

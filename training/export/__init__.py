@@ -38,4 +38,4 @@ def _graph_for(path: PathLike, int8: bool) -> Graph:
                 from .tflite_graph import TfliteGraph
 
                 return TfliteGraph(int8)
-    raise Error(f"{path}: the name must end in .onnx or .tflite, which chooses the format.")
+    raise Error("the name must end in .onnx or .tflite, which chooses the format.", path)

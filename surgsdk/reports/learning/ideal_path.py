@@ -24,7 +24,8 @@ class IdealPath:
         if {self._axes, motion.axes} == {"openxr", "unknown"}:
             raise Error(
                 f"{self._source} and {motion.source}: only one says which axes it uses, so the other might "
-                'be mirrored. Give --axes, or start that file with the line "# axes: openxr".'
+                'be mirrored. Give --axes, or start that file with the line "# axes: openxr".',
+                option="axes",
             )
         errors = [path.errors(motion, self._index(name, motion)) for name, path in self._tools.items()]
         distances, angles = map(np.concatenate, zip(*errors, strict=True))

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from surgsdk.batch.outcome import outcome_of
 from surgsdk.batch.workers import ordered_map
-from surgsdk.errors import Error, Refused
 from surgsdk.formats import ReadOptions
-from surgsdk.formats.reader import read_for_runtime
 from surgsdk.motion.metrics import smoothed
+from surgsdk.output.notes import tell
 from surgsdk.output.progress import track
 from surgsdk.reports.learning.ideal_path import IdealPath
 from surgsdk.scoring.scorer import Scorer
@@ -48,13 +48,12 @@ def measure(
 
 
 def _measure(scorer: Scorer, reading: ReadOptions, ideal: IdealPath | None, file: Path) -> list[Any]:
-    try:
-        trajectory = read_for_runtime(file, reading)
-        result = scorer.score(trajectory)
-    except Error as error:
-        status, reason = ("refused", error.reason) if isinstance(error, Refused) else ("error", "error")
+    trajectory, result, error = outcome = outcome_of(scorer, file, reading)
+    if trajectory is not None:
+        tell(trajectory.source, trajectory.notes)
+    if trajectory is None or result is None:
         blanks = [np.nan] * (len(_FIGURES) + (len(_FROM_IDEAL) if ideal else 0))
-        return [*blanks, status, reason, str(error).removeprefix(f"{file}: ")]
+        return [*blanks, outcome.status, outcome.reason, error and error.detail]
     certainty = [float(result.probabilities[-1]), result.uncertainty, result.entropy]
     distances = ideal.rmse(smoothed(trajectory)) if ideal else ()
     return [result.score, *result.interval, *certainty, trajectory.duration, *distances, "ok", None, None]

@@ -61,7 +61,7 @@ class Study:
         try:
             folder.mkdir(exist_ok=True)
         except OSError as error:
-            raise Error(f"{folder}: the tables' folder cannot be made: {error.strerror}.") from error
+            raise Error(f"the tables' folder cannot be made: {error.strerror}.", folder) from error
         self._write_page(path)
         for name, table in self.tables.items():
             cells = table.astype(object).where(table.notna(), None)
@@ -125,6 +125,6 @@ def study(
     recordings = design.join(measuring.measure(rows, scorer, reading, path, jobs, progress))
     if recordings.dropna(subset=["score", "session"]).empty:
         first = recordings.dropna(subset="session").iloc[0]
-        raise Error(f"{sheet}: no recording could be scored. The first is {first.file}: {first.message}")
+        raise Error(f"no recording could be scored. The first is {first.file}: {first.message}", sheet)
     name = "/".join(Path(sheet).resolve().parts[1:][-2:])  # most sheets are called labels.csv
-    return Study(name, *analyse(recordings), scorer.model.provenance.get("description", ""))
+    return Study(name, *analyse(recordings), scorer.model.provenance.description)

@@ -78,6 +78,6 @@ def report(recording: PathLike | Trajectory, scorer: Scorer, *, pass_mark: float
         motion=Motion(tuple(measured), time, position, moments),
         standings=[s for tool in measured for s in standings(tool, measured[tool], expert[tool])],
         pass_mark=pass_mark,
-        description=scorer.model.provenance.get("description", ""),
+        description=scorer.model.provenance.description,
         notes=trajectory.notes,
     )
