@@ -3,14 +3,14 @@ WHERE := -c 'import sys; print(sys.executable)' 2>/dev/null
 PYTHON ?= $(shell python$$(cat .python-version) $(WHERE) || { cd / && python3.15 $(WHERE); } || echo python3)
 VENV ?= .venv
 BIN := $(VENV)/bin
-UV := $(BIN)/python -m uv
+UV := UV_PYTHON=$(BIN)/python $(BIN)/python -m uv
 LOCK := requirements-dev.txt
 NATIVE := CMakeLists.txt $(shell find cmake csrc bindings/python -type f)
 # An editable install lists the modules, and a folder's date changes when one is added or moved.
 PACKAGES := $(shell find surgsdk $(wildcard training) -type d ! -name __pycache__)
 C_FILES = $(shell git ls-files '*.c' '*.cpp' '*.h')
 
-.PHONY: demo quick test lint lock bench accuracy model unity
+.PHONY: demo quick test lint lock bench accuracy model unity peers
 
 demo: $(VENV)/installed
 	$(BIN)/surgsdk demo
@@ -35,10 +35,10 @@ lock: $(VENV)/uv
 	$(UV) pip compile pyproject.toml --all-extras --group dev --universal --python-version $$(cat .python-version) \
 	  --no-annotate --custom-compile-command "make lock" --quiet --output-file $(LOCK) $(if $(UPGRADE),--upgrade)
 
-bench: $(VENV)/installed-bench
+bench: peers
 	$(BIN)/python -m benchmarks
 
-accuracy: $(VENV)/installed-bench
+accuracy: peers
 	$(BIN)/python -m benchmarks.accuracy
 
 # Writes the Unity package to dist/. Where the development tools are installed, their Zig adds macOS.
@@ -73,6 +73,7 @@ $(VENV)/installed-dev: $(LOCK) pyproject.toml | $(VENV)/installed $(VENV)/uv
 	$(UV) pip install --quiet -r $(LOCK) -r pyproject.toml --all-extras --group dev
 	touch $@
 
-$(VENV)/installed-bench: pyproject.toml | $(VENV)/installed-dev
+# The peers may replace locked libraries, which the next target then restores.
+peers: $(VENV)/installed-dev
+	rm $<
 	$(UV) pip install --quiet --group bench
-	touch $@
