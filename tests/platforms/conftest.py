@@ -40,3 +40,8 @@ def csharp(checks_program, inputs, tmp_path):
         return json.loads(run("mono", checks_program, method, *arguments, cwd=tmp_path, **search))
 
     return call
+
+
+def pytest_itemcollected(item):
+    """Called for this folder's tests alone, which compile and emulate."""
+    item.add_marker("slow")
