@@ -7,11 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
+from commands import run, succeed
 from reports.pages import Page, browser_complaints
 
 from surgsdk import Error, Scorer, Trajectory
-from surgsdk.cli import main
 from surgsdk.simulate import simulate_cohort
 from surgsdk.training.evaluation import evaluate
 from surgsdk.training.evaluation.cross_validation import assign_folds
@@ -101,11 +100,11 @@ def test_a_cluster_gives_the_same_result_though_a_worker_is_killed_midway(exampl
 
 
 def test_networks_trained_in_one_workers_threads_do_not_disturb_each_other(examples):
-    def run(_):
+    def succeed(_):
         return evaluate(examples[:24], TINY_NETWORK, folds=2, jobs=1)
 
     with ThreadPoolExecutor(2) as threads:
-        assert list(threads.map(run, range(2))) == [run(0)] * 2
+        assert list(threads.map(run, range(2))) == [succeed(0)] * 2
 
 
 def test_the_papers_classifiers_tell_apart_two_plain_classes(examples):
@@ -120,21 +119,16 @@ def test_the_papers_classifiers_tell_apart_two_plain_classes(examples):
 
 
 def test_the_command_gives_a_table_json_and_a_page(tmp_path):
-    def run(*arguments):
-        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-        assert result.exit_code == 0, result.output
-        return result.stdout
-
-    run("simulate", tmp_path, "--participants", 4, "--sessions", 2, "--cuts", 3)
+    succeed("simulate", tmp_path, "--participants", 4, "--sessions", 2, "--cuts", 3)
     common = ["evaluate", tmp_path / "labels.csv", "--scale", 0, 10, "--folds", 2, "--jobs", 1]
     page = tmp_path / "page.html"
-    found = json.loads(run(*common, "--format", "json", "--output", page, "--description", "Simulated."))
+    found = json.loads(succeed(*common, "--format", "json", "--output", page, "--description", "Simulated."))
     errors = [abs(row["score"] - row["rated"]) for row in found["predictions"]]
     assert len(errors) == 24
     assert found["methods"]["model"]["mae"]["value"] == pytest.approx(np.mean(errors))
     assert f"Mean error, in points {np.mean(errors):.2f}" in Page(page).text
     assert "The model: Simulated." in Page(page).text
     assert browser_complaints(page) == []
-    table = run(*common, "--by", "session")
+    table = succeed(*common, "--by", "session")
     assert "2 folds by session (optimistic)" in table
     assert "Duration alone" in table

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
+from commands import run
 
 import surgsdk
-from surgsdk.cli import main
 from surgsdk.simulate import Faults, Style, simulate_cut
 from surgsdk.training.export import graph_inputs
 
@@ -18,7 +17,7 @@ CUT = simulate_cut(Faults(tremor=0.0005, drift=0.004), Style(), seed=3).trajecto
 
 
 def export(*arguments):
-    return CliRunner().invoke(main, ["export", *map(str, arguments)])
+    return run("export", *arguments)
 
 
 def score_of(probabilities):

@@ -1,8 +1,6 @@
 import pytest
-from click.testing import CliRunner
 
 import surgsdk
-from surgsdk.cli import main
 from surgsdk.formats import write_csv
 from surgsdk.simulate import simulate_cohort
 
@@ -21,11 +19,6 @@ def save(tmp_path):
 @pytest.fixture
 def read(save):
     return lambda content, **options: surgsdk.read(save(content), **options)
-
-
-@pytest.fixture
-def run():
-    return lambda *arguments: CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 @pytest.fixture(scope="session")

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 import pytest
+from commands import run
 
 import surgsdk
 from surgsdk.formats import write_csv
 
 
 @pytest.fixture
-def adapt(run, archive, cuts, tmp_path, monkeypatch):
+def adapt(archive, cuts, tmp_path, monkeypatch):
     """archive/ holds the cuts in metres and OpenXR's axes, and unity/ in millimetres and Unity's."""
     monkeypatch.chdir(tmp_path)
     Path("unity").mkdir()
@@ -45,3 +46,9 @@ def test_advice_about_the_source_names_its_option(adapt, profile):
 def test_advice_about_the_target_names_the_plain_option(adapt):
     result = adapt("archive.csv unity --axes unity")
     assert "--units" in result.stderr and "--source-profile" not in result.stderr
+
+
+def test_a_path_that_looks_like_an_option_gets_no_advice_about_it(adapt):
+    Path("my--tools.csv").write_text("nothing,here\n")
+    result = adapt("my--tools.csv archive")
+    assert "is not a label sheet" in result.stderr and "--source-profile" not in result.stderr

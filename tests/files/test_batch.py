@@ -7,11 +7,13 @@ import sys
 import time
 from functools import partial
 from itertools import count, islice
+from types import SimpleNamespace
 
 import pytest
 
 import surgsdk
-from surgsdk.batch.discovery import find_recordings
+from surgsdk.batch import pool
+from surgsdk.batch.discovery import discover, find_recordings
 from surgsdk.batch.workers import ordered_map
 
 
@@ -81,3 +83,27 @@ def test_no_recording_in_a_folder_is_taken_for_a_sheet_or_a_licence(save, tmp_pa
     save("trial,subject,score\n" + "".join(f"T{i},P1,3\n" for i in range(20)), "ratings.csv")
     save("MIT", "LICENSE.txt")
     assert find_recordings(tmp_path) == [str(tmp_path / "licensed_1.csv")]
+
+
+@pytest.mark.parametrize("header", ["time,pos_x,pos_y,pos_z", "sep=,\nclock,X,Y,Z"])
+def test_a_sheet_is_found_among_any_number_of_recordings_with_names_like_its_own(save, tmp_path, header):
+    recordings = [str(save(f"{header}\n0,1,2,{i}\n", f"{i}.csv")) for i in range(30)]
+    sheet = save("sep=,\nfile,participant,score\n1.csv,P1,3\n2.csv,P2,4\n", "2024.csv")
+    assert discover(str(tmp_path)) == (recordings, [str(sheet)])
+    assert find_recordings(tmp_path) == recordings
+
+
+def test_a_pool_on_windows_keeps_within_its_limit(monkeypatch):
+    monkeypatch.setattr("surgsdk.batch.pool.sys", SimpleNamespace(platform="win32"))
+    with pool.workers(abs, 128) as (_, workers):
+        assert workers == 61
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_workers_are_forked_beside_numpys_threads_but_not_beside_those_of_polars():
+    code = (
+        "from surgsdk.batch.pool import can_fork; print(can_fork()); "
+        "import polars; polars.DataFrame({'a': [2, 1]}).sort('a'); print(can_fork())"
+    )
+    threads = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
+    assert subprocess.check_output([sys.executable, "-c", code], env=threads).split() == [b"True", b"False"]

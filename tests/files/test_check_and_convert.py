@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from commands import run
 from files import motion
 from files.motion import CLEAN, NATIVE, POSITION, QUATERNION, TIME, assert_is_the_motion, table, with_line
 
@@ -11,7 +12,7 @@ import surgsdk
 
 
 @pytest.fixture
-def check(run):
+def check():
     def check(*arguments):
         result = run("check", "--format", "json", "--jobs", 1, *arguments)
         return result.exit_code, json.loads(result.stdout)
@@ -19,7 +20,7 @@ def check(run):
     return check
 
 
-def test_check_describes_a_sound_file(run, save):
+def test_check_describes_a_sound_file(save):
     result = run("check", save(motion.plus(lost=[("Stylus", 5)])))
     assert result.exit_code == 0
     for fact in (
@@ -73,13 +74,13 @@ def test_check_with_a_model_gives_its_verdict(check, archive, save):
     assert scored["status"] == "ok" and "--axes" in undeclared["problems"][0]
 
 
-def test_convert_writes_native_csv_in_openxr_axes(run, save, tmp_path):
+def test_convert_writes_native_csv_in_openxr_axes(save, tmp_path):
     assert run("convert", save(motion.ros()), "--output", tmp_path / "out.csv").exit_code == 0
     assert (tmp_path / "out.csv").read_text().startswith(f"# axes: openxr\n{NATIVE}\n")
     assert_is_the_motion(surgsdk.read(tmp_path / "out.csv"))
 
 
-def test_convert_keeps_subfolders_and_goes_on_past_a_bad_file(run, save, tmp_path):
+def test_convert_keeps_subfolders_and_goes_on_past_a_bad_file(save, tmp_path):
     save(motion.plus(), "in/a/one.igs.mha")
     save(motion.motive(), "in/b/one.csv")
     save(table(NATIVE, TIME, POSITION * 1000, QUATERNION), "in/b/two.csv")
@@ -90,20 +91,20 @@ def test_convert_keeps_subfolders_and_goes_on_past_a_bad_file(run, save, tmp_pat
     assert [surgsdk.read(tmp_path / name).axes for name in written] == ["unknown", "openxr"]
 
 
-def test_convert_never_overwrites_its_input(run, save, tmp_path):
+def test_convert_never_overwrites_its_input(save, tmp_path):
     path = save(motion.motive())
     assert [run("convert", path, "-o", output).exit_code for output in (path, tmp_path)] == [2, 2]
     assert path.read_text() == motion.motive()
 
 
-def test_options_saved_by_convert_serve_other_commands(run, check, save, tmp_path):
+def test_options_saved_by_convert_serve_other_commands(check, save, tmp_path):
     path = save(table("a,b,c", POSITION * 1000))
     options = ["--column", "position=a,b,c", "--units", "mm", "--rate", 30]
     run("convert", path, "-o", tmp_path / "out.csv", *options, "--save-profile", tmp_path / "lab.toml")
     assert (check(path)[0], check(path, "--profile", tmp_path / "lab.toml")[0]) == (1, 0)
 
 
-def test_metrics_refuses_millimetres_until_they_are_declared(run, save):
+def test_metrics_refuses_millimetres_until_they_are_declared(save):
     path = save(table(NATIVE, TIME, POSITION * 1000, QUATERNION))
     assert "--units mm" in run("metrics", path).stderr
     assert [run("metrics", path, *option).exit_code for option in ([], ["--units", "mm"])] == [1, 0]

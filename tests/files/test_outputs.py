@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from commands import run
 from files.motion import CLEAN, NATIVE
 
 import surgsdk
@@ -57,7 +58,7 @@ def contents():
         ("study mine_tables/recordings.csv --model cut -o mine.html", "one of the inputs"),
     ],
 )
-def test_a_slip_loses_nothing(run, line, cause):
+def test_a_slip_loses_nothing(line, cause):
     before = contents()
     result = run(*line.split())
     assert result.exit_code and cause in result.stderr
@@ -78,20 +79,20 @@ def test_a_slip_loses_nothing(run, line, cause):
         "adapt cut labels.csv archive --scale 0 10 -o archive/new.surgmodel",
     ],
 )
-def test_a_command_runs_again_and_its_results_are_not_taken_for_recordings(run, line):
+def test_a_command_runs_again_and_its_results_are_not_taken_for_recordings(line):
     assert [run(*line.split()).exit_code for _ in range(2)] == [0, 0]
     assert len(find_recordings("archive")) == 12
     assert "Checked 12:" in run("check", "archive", "-j", 1).stdout
 
 
-def test_scores_to_which_a_column_was_added_are_kept(run):
+def test_scores_to_which_a_column_was_added_are_kept():
     line = ["score", "archive/T1.csv", "--model", "cut", "-o", scores := Path("scores.csv")]
     run(*line)
     scores.write_text(rated := scores.read_text().replace("\n", ",rating\n"))
     assert (run(*line).exit_code, scores.read_text()) == (2, rated)
 
 
-def test_convert_replaces_a_namesake_only_when_told_to(run):
+def test_convert_replaces_a_namesake_only_when_told_to():
     Path("second").mkdir()
     shutil.copy("archive/T2.csv", "second/T1.csv")
     run("convert", "archive", "-o", "out", "-j", 1)
@@ -101,6 +102,6 @@ def test_convert_replaces_a_namesake_only_when_told_to(run):
     assert Path("out/T1.csv").read_text() == Path("archive/T2.csv").read_text()
 
 
-def test_convert_names_the_columns_that_it_leaves_out(run, save):
+def test_convert_names_the_columns_that_it_leaves_out(save):
     text = "\n".join([f"{NATIVE},Subject,Phase,grip", *(f"{row},7,reach,1" for row in CLEAN.split()[1:])])
     assert "left out: Subject, Phase." in run("convert", save(text), "-o", "new.csv").stderr

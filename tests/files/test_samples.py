@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from commands import run
 
 import surgsdk
 from surgsdk.sheets import examine_sheet
@@ -52,7 +53,7 @@ def test_the_ndi_log_through_a_mapping(shared):
     assert trajectory.rotation[2, 0, 3] == 0.3615
 
 
-def test_every_robot_trial_is_checked_and_measured_with_its_pauses(shared, run):
+def test_every_robot_trial_is_checked_and_measured_with_its_pauses(shared):
     result = run("check", shared / "data/peg/trials.csv", "--format", "json", "--jobs", 1)
     _, *trials = json.loads(result.stdout)
     assert (result.exit_code, len(trials)) == (0, 23)

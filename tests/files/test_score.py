@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from commands import run
 from files.motion import NATIVE, in_axes, table
 from scipy.spatial.transform import Rotation
 
@@ -22,7 +23,7 @@ SCORE = [sys.executable, "-m", "surgsdk", "score", "--model", "cut"]
 
 
 @pytest.fixture
-def score(run):
+def score():
     def score(*arguments):
         result = run("score", "--model", "cut", "--format", "json", "--jobs", 1, *arguments)
         return result.exit_code, json.loads(result.stdout)
@@ -65,13 +66,13 @@ def test_globs_and_sheets_name_recordings(score, archive):
         [".", "--model", "cut", "-o", "no/a.csv"],
     ],
 )
-def test_a_wrong_call_has_status_2(run, archive, monkeypatch, arguments):
+def test_a_wrong_call_has_status_2(archive, monkeypatch, arguments):
     monkeypatch.chdir(archive)
     result = run("score", *arguments)
     assert (result.exit_code, result.stdout) == (2, "")
 
 
-def test_earlier_results_in_the_folder_are_not_scored_and_inputs_are_not_overwritten(run, archive):
+def test_earlier_results_in_the_folder_are_not_scored_and_inputs_are_not_overwritten(archive):
     for _ in range(2):
         assert run("score", archive, "--model", "cut", "-j", 1, "-o", archive / "scores.json").exit_code == 0
     assert len(json.loads((archive / "scores.json").read_text())) == 12
@@ -80,7 +81,7 @@ def test_earlier_results_in_the_folder_are_not_scored_and_inputs_are_not_overwri
     assert (archive / "T1.csv").read_bytes() == before
 
 
-def test_an_interrupted_run_leaves_the_earlier_output(run, archive, save, monkeypatch):
+def test_an_interrupted_run_leaves_the_earlier_output(archive, save, monkeypatch):
     def interrupted(file, header, rows):
         file.write("half")
         raise KeyboardInterrupt
@@ -91,7 +92,7 @@ def test_an_interrupted_run_leaves_the_earlier_output(run, archive, save, monkey
     assert output.read_text() == earlier and list(output.parent.iterdir()) == [output]
 
 
-def test_a_file_named_like_a_formula_stays_text(run, archive, monkeypatch):
+def test_a_file_named_like_a_formula_stays_text(archive, monkeypatch):
     monkeypatch.chdir(archive)
     (archive / "T1.csv").rename("=SUM(1;2).csv")
     rows = list(

@@ -7,6 +7,8 @@ from files.motion import CLEAN, jigsaws
 import surgsdk
 from surgsdk.sheets import matching, read_sheet
 from surgsdk.sheets.agreement import agreement
+from surgsdk.training.examples import load_examples
+from surgsdk.training.train import train
 
 SHEET = "file,participant,score\ndata/a.csv,P1,1\ndata/b.csv,P1,2.5\ndata/c.csv,P2,5\n"
 EXPECTED = [("a.csv", "P1", 0), ("b.csv", "P1", 0.375), ("c.csv", "P2", 1)]
@@ -304,3 +306,14 @@ def test_the_jigsaws_meta_file_gives_classes_or_with_a_scale_totals(save, scale,
     ]
     assert [row.rating for row in read.rows] == ratings
     assert len(surgsdk.read(read.rows[0].file).tools) == 4
+
+
+@pytest.mark.parametrize(
+    ("ratings", "scale", "kept"),
+    [("1245", (1, 5), ((1.0, 5.0), None)), (["novice", "expert"] * 2, None, (None, ("novice", "expert")))],
+)
+def test_a_model_trained_from_python_keeps_how_its_sheet_was_rated(archive, save, ratings, scale, kept):
+    rows = "".join(f"archive/T{i + 1}.csv,P{i % 2},{rating}\n" for i, rating in enumerate(ratings))
+    model = train(load_examples(read_sheet(save(f"file,participant,score\n{rows}"), scale)))
+    provenance = surgsdk.Scorer.load(model.to_bytes()).model.provenance
+    assert (provenance.scale, provenance.class_names) == kept

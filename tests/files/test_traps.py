@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from commands import run
 from files import motion
 from files.motion import (
     CLEAN,
@@ -254,7 +255,7 @@ def test_json_from_pandas_is_read_in_each_layout(read, orient):
     )
 
 
-def test_a_long_path_keeps_its_file_name_in_a_message(run, save):
+def test_a_long_path_keeps_its_file_name_in_a_message(save):
     sheet = save(f"file,participant\nD:/{'folder/' * 20}shuttle_movement_T002.csv,P1\n")
     assert "/shuttle_movement_T002.csv'" in run("check", sheet).stdout
 

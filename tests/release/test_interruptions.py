@@ -6,9 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
-
-from surgsdk.cli import main
+from commands import succeed
 
 BEFORE = {"train": b"SURGMODL", "adapt": b"SURGMODL", "score": b"file  score  low  high  status\n"}
 COMMANDS = {
@@ -25,10 +23,7 @@ KILLED = (
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("course") / "cuts"
-    assert (
-        CliRunner().invoke(main, ["simulate", str(folder), "--participants", "6", "--cuts", "4"]).exit_code
-        == 0
-    )
+    succeed("simulate", folder, "--participants", 6, "--cuts", 4)
     return folder
 
 

@@ -3,11 +3,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
+from commands import succeed
 from reports.pages import Page, browser_complaints
 
 from surgsdk import Error, Refused, Scorer, Trajectory
-from surgsdk.cli import main
 from surgsdk.formats import write_csv
 from surgsdk.reports import report
 from surgsdk.simulate import Faults, Hesitation, Style, simulate_cut
@@ -60,7 +59,7 @@ def test_the_command_writes_a_page_with_the_score_and_its_limits(scorer, tmp_pat
     recording, page = tmp_path / "a&amp;b.csv", tmp_path / "report.html"
     write_csv(CUT.trajectory, recording)
     arguments = ["report", str(recording), "--model", "cut", "--output", str(page), "--pass-mark", "0"]
-    assert CliRunner().invoke(main, arguments, catch_exceptions=False).exit_code == 0
+    succeed(*arguments)
     text = Page(page).text
     score = f"{scorer.score(recording).score:.1f} / 10"
     for words in ("a&amp;b.csv", score, "Pass The whole", "Idle time", "simulated", "tissue damage"):

@@ -3,11 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from click.testing import CliRunner
+from commands import run
 from reports.pages import Page, browser_complaints
 
 from surgsdk import Error, Scorer, Trajectory
-from surgsdk.cli import main
 from surgsdk.formats import write_csv
 from surgsdk.reports import report, study
 from surgsdk.sheets import read_sheet
@@ -41,7 +40,7 @@ def test_the_command_finds_that_the_coached_learn_faster(course, caplog):
     arguments = (
         f"study {course}/labels.csv --model cut -o {course}/study.html --ideal {course}/ideal.csv -j 1"
     )
-    result = CliRunner().invoke(main, arguments.split(), catch_exceptions=False)
+    result = run(*arguments.split())
     assert "at different rates?\n  Yes. Group “coached” gains" in result.stdout
     assert "in this order: pre, 1, post" in caplog.text + result.stderr
 

@@ -4,11 +4,10 @@ import json
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
+from commands import run
 from samples import cut
 
 import surgsdk
-from surgsdk.cli import main
 from surgsdk.formats import write_csv
 
 TIME = np.arange(401) / 100
@@ -85,10 +84,7 @@ def test_the_frame_rate_hardly_changes_them():
 
 def test_the_command_measures_each_file_and_names_the_bad_one(tmp_path):
     write_csv(cut(), tmp_path / "good.csv")
-    done = CliRunner().invoke(
-        main,
-        ["metrics", str(tmp_path / "bad.csv"), str(tmp_path / "good.csv"), "--format", "json", "-j", "1"],
-    )
+    done = run("metrics", tmp_path / "bad.csv", tmp_path / "good.csv", "--format", "json", "-j", 1)
     assert done.exit_code == 1
     assert "bad.csv" in done.stderr
     assert json.loads(done.stdout)[0]["path_length"] == surgsdk.metrics(cut())["tool"]["path_length"]

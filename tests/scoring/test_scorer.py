@@ -13,6 +13,7 @@ import surgsdk
 from surgsdk.formats import write_csv
 from surgsdk.model.file import pack, unpack
 from surgsdk.model.provenance import Provenance
+from surgsdk.scoring.scorer import TIERS
 
 
 @pytest.fixture(scope="module", params=["auto", "cut", "skill"])
@@ -64,10 +65,13 @@ def test_threads_pickles_and_batches_agree_with_single_calls(scorer):
     assert [result.score for result in pickle.loads(pickle.dumps(scorer)).score_many(cuts)] == alone
 
 
-def test_every_tier_gives_the_same_result(scorer):
-    scalar = surgsdk.Scorer.load(scorer.model.to_bytes(), max_tier="scalar")
+@pytest.mark.parametrize("tier", TIERS[2:])
+def test_every_tier_gives_the_scalar_ones_result(scorer, tier):
+    scalar, other = (surgsdk.Scorer.load(scorer.model.to_bytes(), max_tier=each) for each in ("scalar", tier))
     assert scalar.tier == "scalar"
-    assert scalar.score(cut()).score == scorer.score(cut()).score
+    if other.tier != tier:
+        pytest.skip(f"this CPU lacks {tier}")
+    np.testing.assert_equal(other.score(cut()), scalar.score(cut()))
 
 
 def test_one_bad_file_does_not_stop_a_batch(scorer, tmp_path):

@@ -6,10 +6,10 @@ from functools import cache
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
+from commands import run
+from samples import changed
 
 import surgsdk
-from surgsdk.cli import main
 from surgsdk.formats import write_csv
 from surgsdk.model import codec
 from surgsdk.simulate import simulate_cohort
@@ -32,11 +32,6 @@ FAMILIES = {
     "skill": Options("skill", "paper", epochs=30, widths=(16, 16, 16, 16)),
 }
 PAPER = Options(recipe="paper", epochs=1)
-
-
-def changed(trajectory, **fields):
-    names = ("time", "position", "rotation", "tools", "axes")
-    return surgsdk.Trajectory(**{name: getattr(trajectory, name) for name in names} | fields)
 
 
 def on_other_device(trajectory):
@@ -127,7 +122,7 @@ def test_the_paper_recipe_takes_the_k_most_certain_recordings_each_round():
 
 
 def test_an_interrupted_run_resumes_and_gives_the_same_model(tmp_path):
-    def run(say, seed=0):
+    def run_line(say, seed=0):
         journal = Journal(tmp_path / "log.csv", tmp_path / "checkpoint", say)
         options = replace(PAPER, seed=seed)
         model = adapt(
@@ -139,16 +134,16 @@ def test_an_interrupted_run_resumes_and_gives_the_same_model(tmp_path):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        run(interrupt)
+        run_line(interrupt)
     said = []
-    resumed = run(said.append)
+    resumed = run_line(said.append)
     assert said[0] == "Resuming after round 1."
     assert said[1].startswith("Round 2")
     with pytest.raises(KeyboardInterrupt):
-        run(lambda line: said.append(line) or interrupt(line), seed=1)
+        run_line(lambda line: said.append(line) or interrupt(line), seed=1)
     assert "Starting afresh" in said[-1]
     (tmp_path / "checkpoint").unlink()
-    assert run(said.append) == resumed
+    assert run_line(said.append) == resumed
 
 
 def giving_one_class(model):
@@ -242,18 +237,18 @@ def folder(tmp_path, monkeypatch):
             write_csv(example.trajectory, f"{name}/{index}.csv")
             rows.append(f"{name}/{index}.csv,{example.participant},{10 * example.rating}")
         (tmp_path / f"{name}.csv").write_text("\n".join(rows))
-    assert run("train source.csv -o old.surgmodel --scale 0 10").exit_code == 0
+    assert run_line("train source.csv -o old.surgmodel --scale 0 10").exit_code == 0
     return tmp_path
 
 
-def run(line):
-    return CliRunner().invoke(main, line.split(), catch_exceptions=False)
+def run_line(line):
+    return run(*line.split())
 
 
 def test_the_adapt_command_ignores_ratings_names_bad_recordings_and_logs_the_rest(folder):
     lines = (folder / "target/0.csv").read_text().splitlines()
     (folder / "target/0.csv").write_text("\n".join(lines[:3]))
-    result = run("adapt old.surgmodel source.csv target.csv -o new.surgmodel")
+    result = run_line("adapt old.surgmodel source.csv target.csv -o new.surgmodel")
     assert result.exit_code == 0
     assert "Left out target/0.csv" in result.stderr
     with (folder / "new.surgmodel.rounds.csv").open() as file:
@@ -262,16 +257,16 @@ def test_the_adapt_command_ignores_ratings_names_bad_recordings_and_logs_the_res
 
     header, *rows = (folder / "target.csv").read_text().splitlines()
     (folder / "target.csv").write_text("\n".join([header, *(row.rpartition(",")[0] + ",?" for row in rows)]))
-    assert run("adapt old.surgmodel source.csv target.csv -o blind.surgmodel").exit_code == 0
+    assert run_line("adapt old.surgmodel source.csv target.csv -o blind.surgmodel").exit_code == 0
     assert (folder / "blind.surgmodel").read_bytes() == (folder / "new.surgmodel").read_bytes()
 
 
 @pytest.mark.parametrize("flags", ["--k 5", "--log source.csv", "--recipe paper --alpha nan"])
 def test_the_adapt_command_refuses_options_that_cannot_be_meant(flags):
-    assert run(f"adapt old.surgmodel source.csv target -o new.surgmodel {flags}").exit_code == 2
+    assert run_line(f"adapt old.surgmodel source.csv target -o new.surgmodel {flags}").exit_code == 2
 
 
 def test_the_finetune_command_reads_ratings_on_the_models_scale(folder):
-    result = run("finetune old.surgmodel target.csv -o new.surgmodel")
+    result = run_line("finetune old.surgmodel target.csv -o new.surgmodel")
     assert "scale, 0 to 10" in result.stderr
     assert surgsdk.Scorer.load("new.surgmodel").score("target/0.csv").calibrated

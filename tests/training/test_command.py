@@ -1,8 +1,7 @@
 import pytest
-from click.testing import CliRunner
+from commands import run
 from samples import changed, cohort
 
-from surgsdk.cli import main
 from surgsdk.formats import write_csv
 
 
@@ -19,8 +18,8 @@ def write_course(folder, change=lambda trajectory: {}):
     (folder / "labels.csv").write_text("\n".join(lines))
 
 
-def run(line):
-    return CliRunner().invoke(main, [*line.split(), "--scale", "0", "1"])
+def on_unit_scale(line):
+    return run(*line.split(), "--scale", 0, 1)
 
 
 @pytest.mark.parametrize(
@@ -35,7 +34,7 @@ def run(line):
 def test_a_model_never_takes_the_place_of_its_ratings_or_recordings(tmp_path, command, output):
     write_course(tmp_path)
     before = (tmp_path / output).read_bytes()
-    assert "one of the inputs" in run(f"{command} --output {output}").stderr
+    assert "one of the inputs" in on_unit_scale(f"{command} --output {output}").stderr
     assert (tmp_path / output).read_bytes() == before
 
 
@@ -48,20 +47,20 @@ def test_a_model_never_takes_the_place_of_its_ratings_or_recordings(tmp_path, co
 )
 def test_a_whole_set_in_other_units_is_not_trained_on(tmp_path, change, remedy):
     write_course(tmp_path, change)
-    done = run("train labels.csv --output m")
+    done = on_unit_scale("train labels.csv --output m")
     assert done.exit_code == 1
     assert remedy in done.stderr
 
 
 def test_the_advice_for_times_that_count_frames_works(tmp_path):
     write_course(tmp_path, lambda t: {"time": range(len(t))})
-    assert "--column frame=time --rate HZ" in run("train labels.csv --output m --rate 90").stderr
-    assert run("train labels.csv --output m --column frame=time --rate 90").exit_code == 0
+    assert "--column frame=time --rate HZ" in on_unit_scale("train labels.csv --output m --rate 90").stderr
+    assert on_unit_scale("train labels.csv --output m --column frame=time --rate 90").exit_code == 0
 
 
 def test_likely_centimetres_and_options_without_effect_are_pointed_out(tmp_path, caplog):
     write_course(tmp_path, lambda t: {"position": 100 * t.position})
-    done = run("train labels.csv --output m --epochs 3")
+    done = on_unit_scale("train labels.csv --output m --epochs 3")
     assert done.exit_code == 0
     assert "ignores --epochs" in done.stderr
     assert "--units cm" in caplog.text

@@ -5,12 +5,11 @@ import re
 import shlex
 
 import numpy as np
-from click.testing import CliRunner
+from commands import succeed
 from samples import ROOT
 from scipy.spatial.transform import Rotation
 
 import surgsdk
-from surgsdk.cli import main
 
 LEVELS = dict(zip("BCDEFGHI", "NIEEINNN", strict=True))
 
@@ -49,8 +48,7 @@ def test_the_documented_commands_carry_a_model_to_another_task(tmp_path, monkeyp
     commands = re.findall(r"^surgsdk (.*)", manual.replace("\\\n", ""), re.MULTILINE)
     assert len(commands) == 3
     for command in commands:
-        result = CliRunner().invoke(main, shlex.split(command), catch_exceptions=False)
-        assert result.exit_code == 0, result.output
+        succeed(*shlex.split(command))
 
     scorer = surgsdk.Scorer.load("knots.surgmodel")
     files = sorted(tmp_path.glob("Knot_Tying/kinematics/AllGestures/*"))

@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
+from commands import succeed
 from samples import changed, cohort, rows
 
 import surgsdk
 from platforms.tools import ROOT, need, packer, run, sdk
-from surgsdk.cli import main
 from surgsdk.sheets import read_sheet
 from surgsdk.training.assembly.calibration import calibrate
 from surgsdk.training.examples import Example, load_examples
@@ -192,9 +191,8 @@ def test_real_recordings_of_a_new_person_get_one_score_from_python_the_cli_and_c
     )
     files = [example.trajectory.source for example in examples if example.participant == held_out][:4]
 
-    done = CliRunner().invoke(main, ["score", *files, "--model", str(model), "--format", "json", "-j", "1"])
-    assert done.exit_code == 0, done.output
-    for file, record in zip(files, json.loads(done.stdout), strict=True):
+    scores = succeed("score", *files, "--model", model, "--format", "json", "-j", 1)
+    for file, record in zip(files, json.loads(scores), strict=True):
         assert record["score"] == surgsdk.Scorer.load(model).score(file).score
         printed = subprocess.check_output([c_example, model], input=(ROOT / file).read_bytes())
         assert float(printed.split()[0]) == pytest.approx(record["score"], abs=1e-4)
