@@ -26,12 +26,19 @@ scale_option = click.option(
     metavar="LOW HIGH",
     help="The worst and the best possible rating, in that order. Class names need none.",
 )
+seed_option = click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0)
+device_option = click.option("--device", default="cpu", help="Where PyTorch trains, such as cuda.")
 jobs_option = click.option(
     "--jobs", "-j", type=click.IntRange(1), metavar="N", help="Processes to use.  [default: one per core]"
 )
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, whose workers see the same files."
 )
+
+
+def stacked(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """One decorator for several, which --help lists in this order."""
+    return lambda command: functools.reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
 @contextmanager
@@ -97,7 +104,4 @@ def reading_options(command: Command) -> Command:
             reading = ReadOptions.of(profile, **given)
         return command(*args, reading=reading, **kwargs)
 
-    decorated: Command = with_reading
-    for option in reversed(_READING):
-        decorated = option(decorated)
-    return decorated
+    return stacked(*_READING)(with_reading)

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from surgsdk.cli.options import Command
+from surgsdk.cli.options import device_option, seed_option, stacked
 from surgsdk.formats import ReadOptions
 
 if TYPE_CHECKING:
     from surgsdk.model.file import Model
     from surgsdk.training.examples import Example
 
-_OPTIONS = (
+retraining_options = stacked(
     click.option("--output", "-o", required=True, metavar="FILE.surgmodel"),
     click.option(
         "--scale",
@@ -21,16 +21,10 @@ _OPTIONS = (
         help="The sheet's worst and best possible rating.  [default: those that MODEL was trained with]",
     ),
     click.option("--epochs", type=click.IntRange(1), help="Of each retraining, for the papers' networks."),
-    click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0),
-    click.option("--device", default="cpu", help="Where PyTorch trains, such as cuda."),
+    seed_option,
+    device_option,
     click.option("--description", help="What the new model scores; kept in it."),
 )
-
-
-def retraining_options(command: Command) -> Command:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 def load_rated(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from surgsdk.cli.options import Command, reading_options, scale_option
+from surgsdk.cli.options import Command, device_option, reading_options, scale_option, seed_option, stacked
 from surgsdk.errors import needs_extra
 from surgsdk.formats import ReadOptions
 from surgsdk.output.kinds import MODEL, check_output
@@ -37,8 +37,8 @@ _TRAINING = {
     "widths": click.option(
         "--widths", callback=_widths, metavar="N,N,...", help="Of those networks' layers."
     ),
-    "seed": click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0),
-    "device": click.option("--device", default="cpu", help="Where PyTorch trains, such as cuda."),
+    "seed": seed_option,
+    "device": device_option,
 }
 
 
@@ -56,10 +56,7 @@ def training_options(command: Command) -> Command:
             )
         return command(*args, options=options, **kwargs)
 
-    decorated: Command = with_options
-    for option in reversed(_TRAINING.values()):
-        decorated = option(decorated)
-    return decorated
+    return stacked(*_TRAINING.values())(with_options)
 
 
 @click.command()

@@ -60,7 +60,7 @@ def _level(source: Float64, target: Float64, ratings: Float64) -> float:
     """The target's mean rating, judged by how far its features have moved in the way that skill moves them.
 
     It is a robust regression: a feature that has moved in some other way has met the new device or task, and
-    loses its vote. The more of them have, the less a small difference from the source's level is believed.
+    counts for less. The more of them have, the less a small difference from the source's level is believed.
     """
     scale = source.std(0) + 1e-3
     moved, differences = target.mean(0) / scale, ratings - ratings.mean()
