@@ -18,6 +18,8 @@ from surgsdk.training.examples import Example
 from surgsdk.training.options import Options
 from surgsdk.training.train import train
 
+pytestmark = pytest.mark.slow
+
 TINY_NETWORK = Options(arch="cut", recipe="paper", epochs=1, widths=(4, 4))
 STILL = Trajectory(np.arange(200) / 90, np.ones((200, 3)), np.tile([0, 0, 0, 1], (200, 1)), axes="openxr")
 

@@ -8,6 +8,8 @@ from commands import run
 import surgsdk
 from surgsdk.formats import write_csv
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def adapt(archive, cuts, tmp_path, monkeypatch):

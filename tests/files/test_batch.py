@@ -40,6 +40,7 @@ def cluster():
         yield cluster
 
 
+@pytest.mark.slow
 def test_a_cluster_scores_as_this_machine_does(cluster, archive):
     (archive / "T3.csv").write_text("broken")
     command = [sys.executable, "-m", "surgsdk", "score", ".", "--model", "cut", "--format", "csv"]
@@ -50,6 +51,7 @@ def test_a_cluster_scores_as_this_machine_does(cluster, archive):
     assert (remote.returncode, remote.stdout) == (1, local.stdout) and local.stdout.count(",ok,") == 11
 
 
+@pytest.mark.slow
 def test_the_results_survive_a_worker_that_is_killed_midway(cluster, archive):
     scorer = surgsdk.Scorer.load("cut")
     files = find_recordings(archive) * 20
@@ -68,6 +70,7 @@ def test_the_results_survive_a_worker_that_is_killed_midway(cluster, archive):
     assert late[-1][0] != victim
 
 
+@pytest.mark.slow
 def test_a_wait_for_workers_is_announced(caplog, monkeypatch):
     distributed = pytest.importorskip("distributed")
     monkeypatch.setattr("surgsdk.batch.cluster._WAIT", 2)

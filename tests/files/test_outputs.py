@@ -1,6 +1,7 @@
 """No command replaces an input, or a file of another kind than it writes."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -73,12 +74,18 @@ def test_a_slip_loses_nothing(line, cause):
         "score archive --model cut -j 1 -o archive/scores.txt",
         "convert archive -j 1 -o out --units m --save-profile new.toml",
         "export cut -o new.onnx",
-        "export cut -o new.tflite",
+        pytest.param(
+            "export cut -o new.tflite",
+            marks=pytest.mark.skipif(
+                sys.version_info >= (3, 15), reason="LiteRT has no build for Python 3.15 yet"
+            ),
+        ),
         "report archive/T1.csv --model cut -o archive/page.html",
         "study labels.csv --model cut -j 1 -o archive/study.html",
         "adapt cut labels.csv archive --scale 0 10 -o archive/new.surgmodel",
     ],
 )
+@pytest.mark.slow
 def test_a_command_runs_again_and_its_results_are_not_taken_for_recordings(line):
     assert [run(*line.split()).exit_code for _ in range(2)] == [0, 0]
     assert len(find_recordings("archive")) == 12

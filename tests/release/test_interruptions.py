@@ -8,6 +8,8 @@ import sys
 import pytest
 from commands import succeed
 
+pytestmark = pytest.mark.slow
+
 BEFORE = {"train": b"SURGMODL", "adapt": b"SURGMODL", "score": b"file  score  low  high  status\n"}
 COMMANDS = {
     "train": "train labels.csv --scale 0 10",

@@ -6,6 +6,8 @@ import pytest
 
 from platforms.tools import ROOT, building, need, run
 
+pytestmark = pytest.mark.slow
+
 SANITIZERS = {"address": "address,undefined,float-cast-overflow,fuzzer-no-link", "thread": "thread"}
 
 

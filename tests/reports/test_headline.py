@@ -37,6 +37,7 @@ def test_known_effects_are_found_at_their_size():
 
 
 @pytest.mark.parametrize(("people", "absent"), [({"a": 8, "b": 8}, 0), ({"a": 5, "b": 14}, 0.2)])
+@pytest.mark.slow
 def test_with_no_effect_one_study_in_twenty_finds_one(people, absent):
     studies = [headline_of(scores(people, absent=absent, seed=seed)) for seed in range(300)]
     for term in studies[0]:

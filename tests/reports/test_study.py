@@ -65,6 +65,7 @@ def test_a_study_with_no_score_at_all_says_why(course):
         study(course / "spoilt.csv", Scorer.load("cut"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "scale", "every"), [("tracing", (0, 2), 7), ("soccer", (1, 4), 5)])
 def test_pages_of_real_motion_open_without_errors_or_requests(shared, tmp_path, name, scale, every):
     labels = shared / "data" / name / "labels.csv"

@@ -6,7 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from reports.pages import Page
+
+pytestmark = pytest.mark.slow
 
 WALKTHROUGH = Path(__file__).parents[2] / "docs" / "walkthrough.md"
 

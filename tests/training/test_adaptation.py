@@ -26,6 +26,8 @@ from surgsdk.training.neural import FloatNetwork
 from surgsdk.training.options import Options
 from surgsdk.training.train import train
 
+pytestmark = pytest.mark.slow
+
 FAMILIES = {
     "ridge": Options(),
     "cut": Options("cut", "paper", epochs=2, widths=(8, 8)),

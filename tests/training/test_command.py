@@ -4,6 +4,8 @@ from samples import changed, cohort
 
 from surgsdk.formats import write_csv
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _in_a_new_folder(tmp_path, monkeypatch):

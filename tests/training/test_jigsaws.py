@@ -5,11 +5,14 @@ import re
 import shlex
 
 import numpy as np
+import pytest
 from commands import succeed
 from samples import ROOT
 from scipy.spatial.transform import Rotation
 
 import surgsdk
+
+pytestmark = pytest.mark.slow
 
 LEVELS = dict(zip("BCDEFGHI", "NIEEINNN", strict=True))
 

@@ -20,6 +20,8 @@ from surgsdk.training.neural.networks import pad  # noqa: E402
 from surgsdk.training.neural.schedule import SCHEDULES  # noqa: E402
 from surgsdk.training.options import Options  # noqa: E402
 
+pytestmark = pytest.mark.slow
+
 ARCHS = ("cut", "skill")
 SMALL = {"cut": (8, 8), "skill": (8, 8, 8, 8)}
 

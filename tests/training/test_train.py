@@ -15,6 +15,8 @@ from surgsdk.training.examples import Example, load_examples
 from surgsdk.training.options import Options
 from surgsdk.training.train import train
 
+pytestmark = pytest.mark.slow
+
 
 def scorer_of(examples, **options):
     return surgsdk.Scorer.load(train(examples, Options(**options)).to_bytes())
