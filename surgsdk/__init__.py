@@ -10,8 +10,8 @@ except ModuleNotFoundError:
     __path__ = import_module("pkgutil").extend_path(__path__, __name__)
 
 from surgsdk._runtime import VERSION
-from surgsdk.errors import Error, Reason, Refused
-from surgsdk.scoring.result import Moment, Result
+from surgsdk.errors import Error, Refused
+from surgsdk.scoring.result import Result
 from surgsdk.scoring.scorer import Scorer
 from surgsdk.scoring.stream import Stream
 from surgsdk.trajectory import Trajectory
@@ -19,12 +19,21 @@ from surgsdk.trajectory import Trajectory
 if TYPE_CHECKING:
     from surgsdk.formats import read
     from surgsdk.linking import get_include, get_library
+    from surgsdk.reasons import Reason
     from surgsdk.scoring.metrics import metrics
+    from surgsdk.scoring.moments import Moment
 
 __version__ = VERSION
 
 # Imported on first use, so that a program that only scores starts quickly.
-_HOMES = {"read": "formats", "metrics": "scoring.metrics", "get_include": "linking", "get_library": "linking"}
+_HOMES = {
+    "Moment": "scoring.moments",
+    "Reason": "reasons",
+    "read": "formats",
+    "metrics": "scoring.metrics",
+    "get_include": "linking",
+    "get_library": "linking",
+}
 
 __all__ = [
     "Error",

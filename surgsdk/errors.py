@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from enum import StrEnum, auto
 from typing import Any, Self
 
 from surgsdk import _runtime
@@ -38,22 +37,12 @@ class Error(Exception):
         return self.__replace__(source=self.source or source)
 
 
-class Reason(StrEnum):
-    """Why a recording was refused. Each equals the runtime's name for it, such as "too_short"."""
-
-    TOO_SHORT = auto()
-    NOT_MOVING = auto()
-    TRACKING_LOST = auto()
-    IMPLAUSIBLE_UNITS = auto()
-    IMPLAUSIBLE_TIMING = auto()
-    UNFAMILIAR_MOTION = auto()
-    ROUNDED_POSITIONS = auto()
-
-
 class Refused(Error):
     """A recording that was read, but cannot fairly be scored."""
 
     def __init__(self, cause: str, reason: str, **parts: Any) -> None:
+        from surgsdk.reasons import Reason
+
         super().__init__(cause, **parts)
         self.reason = Reason(reason)
         self.args = cause, reason  # from which pickle makes it again

@@ -2,9 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from surgsdk.errors import Error, Reason, Refused
+from surgsdk.errors import Error, Refused
 from surgsdk.formats import ReadOptions, examine
 from surgsdk.output.replacing import PathLike
+from surgsdk.reasons import Reason
 from surgsdk.scoring.result import Result
 from surgsdk.scoring.scorer import Scorer
 from surgsdk.trajectory import Trajectory

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import numpy as np
 
 from surgsdk.arrays import Float64
-from surgsdk.errors import Error, Reason, Refused
+from surgsdk.errors import Error, Refused
 from surgsdk.formats.limits import MAX_SECONDS
 from surgsdk.formats.names import shown
 from surgsdk.formats.options import ReadOptions
@@ -15,6 +15,7 @@ from surgsdk.formats.roles import Roles
 from surgsdk.formats.table import Table
 from surgsdk.formats.ticks import coarse_tick, even_clock, motion_belies_times
 from surgsdk.motion.units import LEAST_STEP, SECONDS, likely_time_unit, unit_advice
+from surgsdk.reasons import Reason
 
 _DAY = 86400
 _LIMIT = f"the limit of {MAX_SECONDS / 3600:g} hours"

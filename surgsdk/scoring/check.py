@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from surgsdk.arrays import Bool, Float64
-from surgsdk.errors import Error, Reason, Refused
+from surgsdk.errors import Error, Refused
 from surgsdk.formats.options import ReadOptions
 from surgsdk.formats.reader import examine
 from surgsdk.motion.metrics import measure
 from surgsdk.motion.tracking import tracked
 from surgsdk.motion.units import usual_step
+from surgsdk.reasons import Reason
 from surgsdk.scoring.scorer import Scorer
 
 _LEAST_PAUSE = 0.5  # seconds without a row

@@ -5,11 +5,12 @@ from copy import replace
 
 import numpy as np
 
-from surgsdk.errors import Error, Reason, Refused
+from surgsdk.errors import Error, Refused
 from surgsdk.model.file import Model
 from surgsdk.model.inputs import Inputs
 from surgsdk.motion.rounding import any_rounding
 from surgsdk.motion.units import unit_hint
+from surgsdk.reasons import Reason
 from surgsdk.trajectory import Trajectory
 
 # In the order of outline.cpp: these, then each tool's, then each extra channel's level.

@@ -14,11 +14,3 @@ class Result(NamedTuple):
     uncertainty: float  # -sum(v log v) over the variances
     window_scores: Float32
     calibrated: bool  # False if the interval is a cautious width, not a measured one
-
-
-class Moment(NamedTuple):
-    """A stretch of a recording, in its own times, and the points that it added to the score or took off."""
-
-    start: float
-    end: float
-    contribution: float

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from surgsdk import _runtime
 from surgsdk.errors import Error
 from surgsdk.model.matching import check_axes, select
-from surgsdk.scoring.result import Moment, Result
+from surgsdk.scoring.result import Result
 from surgsdk.scoring.stream import Stream, sampling
 from surgsdk.trajectory import Trajectory
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from surgsdk.arrays import Float32
     from surgsdk.model.file import Model
     from surgsdk.output.replacing import PathLike
+    from surgsdk.scoring.moments import Moment
 
 
 # In the order of SURGSDK_TIER_*.
@@ -76,6 +77,8 @@ class Scorer:
         self, recording: PathLike | Trajectory, passes: int | None = None, seed: int = 0
     ) -> list[Moment]:
         """What each stretch of the recording did to its score, against passing through it smoothly."""
+        from surgsdk.scoring.moments import Moment
+
         return [Moment(*moment) for moment in self._run(_runtime.Stream.explain, recording, passes, seed)]
 
     def stream(

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 from surgsdk import _runtime
 from surgsdk.errors import Error
 from surgsdk.model.matching import check_axes, check_rotations, select
-from surgsdk.scoring.result import Moment, Result
+from surgsdk.scoring.result import Result
 from surgsdk.trajectory import AXES, Trajectory
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+
+    from surgsdk.scoring.moments import Moment
 
 
 def sampling(passes: int | None, seed: int) -> tuple[int, int]:
@@ -85,6 +87,8 @@ class Stream:
 
     def explain(self, passes: int | None = None, seed: int = 0) -> list[Moment]:
         """What each stretch of the action did to its score."""
+        from surgsdk.scoring.moments import Moment
+
         return [Moment(*moment) for moment in self._stream.explain(*sampling(passes, seed), 0, None)]
 
     def reset(self) -> None:

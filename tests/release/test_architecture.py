@@ -37,7 +37,7 @@ LAYERS = (
     "model",
     "output trajectory linking",
     "errors",
-    "arrays _runtime",
+    "arrays reasons _runtime",
 )
 
 

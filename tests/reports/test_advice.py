@@ -8,7 +8,7 @@ from surgsdk.reports.recording import standings
 from surgsdk.reports.recording.advice import advise
 from surgsdk.reports.recording.motion import Motion
 from surgsdk.reports.recording.standings import Standing
-from surgsdk.scoring.result import Moment
+from surgsdk.scoring.moments import Moment
 
 TIME = np.linspace(0, 4, 401)
 IN_THE_MIDDLE = np.exp(-(((TIME - 2.25) / 0.12) ** 2))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from surgsdk.arrays import Bool, Float64
-from surgsdk.scoring.result import Moment
+from surgsdk.scoring.moments import Moment
 
 NOTABLE_LOSS = 0.15  # points
 MARKS = "ABC"

@@ -15,7 +15,8 @@ from surgsdk.reports.recording.advice import Advice, advise
 from surgsdk.reports.recording.drawings import path_chart, time_chart
 from surgsdk.reports.recording.motion import Motion
 from surgsdk.reports.recording.standings import Standing, standings
-from surgsdk.scoring.result import Moment, Result
+from surgsdk.scoring.moments import Moment
+from surgsdk.scoring.result import Result
 from surgsdk.scoring.scorer import Scorer, as_trajectory
 from surgsdk.trajectory import Trajectory
 
