@@ -173,7 +173,7 @@ def test_a_collapsed_model_is_never_returned():
 
 def two_tools(trajectory):
     pairs = {name: np.repeat(getattr(trajectory, name), 2, 1) for name in ("position", "rotation")}
-    return changed(trajectory, tools=("left", "right"), **pairs)
+    return changed(trajectory, tools=("left", "right"), valid=None, **pairs)
 
 
 @pytest.mark.parametrize(
