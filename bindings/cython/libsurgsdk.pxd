@@ -108,6 +108,7 @@ cdef extern from "surgsdk.h" nogil:
     const char* surgsdk_model_tool_name(const surgsdk_model* model, int32_t tool)
     const char* surgsdk_model_extra_name(const surgsdk_model* model, int32_t extra)
     const char* surgsdk_model_class_name(const surgsdk_model* model, int32_t index)
+    int32_t surgsdk_model_uses_rotation(const surgsdk_model* model, int32_t tool)
     surgsdk_status surgsdk_model_expert_range(
         const surgsdk_model* model, int32_t tool, float* low, float* high, int32_t count)
     surgsdk_status surgsdk_model_self_test(const surgsdk_model* model)

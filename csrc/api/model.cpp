@@ -96,6 +96,11 @@ const char* surgsdk_model_class_name(const surgsdk_model* model, int32_t index) 
   return model->model.class_names[index];
 }
 
+int32_t surgsdk_model_uses_rotation(const surgsdk_model* model, int32_t tool) {
+  if (model == nullptr || tool < 0 || tool >= model->model.inputs.tool_count()) return 0;
+  return model->model.inputs.tools[tool].has_rotation ? 1 : 0;
+}
+
 surgsdk_status surgsdk_model_expert_range(const surgsdk_model* model, int32_t tool, float* low, float* high,
                                           int32_t count) {
   if (model == nullptr || low == nullptr || high == nullptr) return SURGSDK_NULL_POINTER;

@@ -176,6 +176,8 @@ SURGSDK_API const char* surgsdk_model_tool_name(const surgsdk_model* model, int3
 SURGSDK_API const char* surgsdk_model_extra_name(const surgsdk_model* model, int32_t extra);
 /* Such as "novice". Also null where the model was trained on numbers, and so its classes have no names. */
 SURGSDK_API const char* surgsdk_model_class_name(const surgsdk_model* model, int32_t index);
+/* 1 if the model uses this tool's rotation. 0 if it uses only its position, or there is no such tool. */
+SURGSDK_API int32_t surgsdk_model_uses_rotation(const surgsdk_model* model, int32_t tool);
 /* The range of each metric over the best-rated training recordings. `count` floats are written to each array,
  * indexed by SURGSDK_METRIC_*; it is at most SURGSDK_METRIC_COUNT. */
 SURGSDK_API surgsdk_status surgsdk_model_expert_range(const surgsdk_model* model, int32_t tool, float* low,

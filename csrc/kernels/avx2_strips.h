@@ -112,6 +112,7 @@ SURGSDK_INLINE Bytes operator+(Bytes a, Bytes b) { SURGSDK_PAIRWISE(Bytes, _mm25
 SURGSDK_INLINE Bytes operator-(Bytes a, Bytes b) { SURGSDK_PAIRWISE(Bytes, _mm256_sub_epi8); }
 
 constexpr int kInputBias = 0;
+using Weight = int8_t;
 constexpr int kTileStrips = 1;
 
 template <class Strip>

@@ -104,6 +104,7 @@ SURGSDK_INLINE Bytes operator-(Bytes a, Bytes b) { return {_mm512_sub_epi8(a.all
 
 constexpr int kDepthUnit = 4;
 constexpr int kInputBias = 0;
+using Weight = int8_t;
 constexpr int kTileStrips = 4;
 constexpr int kTileSums = 16;
 

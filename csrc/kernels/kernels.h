@@ -26,7 +26,7 @@ struct Matrix {
   int taps = 0;
   int depth = 0;  // inputs per tap, rounded up to MatrixKernels::depth_unit
   const int8_t* weights = nullptr;
-  const int16_t* wide_weights = nullptr;  // in their place, for Winograd::kShorts
+  const int16_t* wide_weights = nullptr;  // in their place, for Winograd::kShorts or MatrixKernels::is_wide
   const int32_t* offsets = nullptr;       // what each sum starts from, to cancel the inputs' zero point
   const float* scale = nullptr;           // the real value of a unit of each sum
 };
@@ -149,6 +149,7 @@ struct MatrixKernels {
   int input_bias = 0;  // what the dot product takes off each byte, for Matrix::offsets to put back
   void (*multiply)(const Product&) = nullptr;
   void (*recur)(const Recurrence&) = nullptr;
+  bool is_wide = false;  // its weights are 16 bits wide: [strip][tap][depth / 4][even, odd][lane][2]
 };
 
 // FOURS_LIMIT in layers.py.

@@ -126,6 +126,7 @@ SURGSDK_INLINE void pin(Strip& /*sums*/) {}
 // cheap.
 constexpr int kDepthUnit = 8;
 constexpr int kInputBias = 128;
+using Weight = int8_t;
 constexpr int kTileStrips = 1;
 constexpr int kTileSums = 4;
 

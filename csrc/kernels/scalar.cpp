@@ -47,6 +47,7 @@ Ints shift_right(Ints a) {
   SURGSDK_EACH(Ints, a.part[i] >> Bits);
 }
 
+// Only what fits in 16 bits need be exact, since `pack` comes next.
 Ints shift_signed(Ints a, Ints b) { SURGSDK_EACH(Ints, int32_t(a.part[i]) >> b.part[i]); }
 Ints at_least(Ints a, Ints b) { SURGSDK_EACH(Ints, std::max<int32_t>(a.part[i], b.part[i])); }
 Ints at_most(Ints a, Ints b) { SURGSDK_EACH(Ints, std::min<int32_t>(a.part[i], b.part[i])); }
@@ -115,10 +116,11 @@ Bytes at_most(Bytes a, Bytes b) { SURGSDK_PAIRWISE(Bytes, std::min); }
 template <class Strip>
 SURGSDK_INLINE void pin(Strip& /*sums*/) {}
 
-// The dot product takes kDepthUnit inputs at a time, each less kInputBias. A tile of sums is up to
-// kTileStrips wide, and holds kTileSums strips in all.
+// The dot product takes kDepthUnit inputs at a time, each less kInputBias, and weights that are stored as
+// Weight. A tile of sums is up to kTileStrips wide, and holds kTileSums strips in all.
 constexpr int kDepthUnit = 4;
 constexpr int kInputBias = 0;
+using Weight = int8_t;
 constexpr int kTileStrips = 1;
 constexpr int kTileSums = 8;
 

@@ -90,6 +90,11 @@ const Kernels& fastest(int cap) {
   return cap >= SURGSDK_TIER_NEON ? kNeon : kScalar;
 }
 
+#elif defined(__wasm_simd128__)
+
+// An engine without SIMD refuses the whole module, so there is nothing to ask.
+const Kernels& fastest(int cap) { return cap >= SURGSDK_TIER_WASM_SIMD ? kWasmSimd : kScalar; }
+
 #else
 
 const Kernels& fastest(int /*cap*/) { return kScalar; }

@@ -83,5 +83,6 @@ extern const Kernels kAvxVnni;
 extern const Kernels kAvx512Vnni;
 extern const Kernels kNeon;
 extern const Kernels kNeonDotprod;
+extern const Kernels kWasmSimd;
 
 }  // namespace surgsdk::kernels

@@ -77,6 +77,8 @@ MatrixBuilder::MatrixBuilder(const kernels::MatrixKernels& kernels, int columns,
   if (form == Winograd::kShorts) {
     wide_weights_ =
         arena.take<int16_t>(6 * tap_size + depth * kLanes).data();  // the last are only prefetched
+  } else if (kernels.is_wide) {
+    wide_weights_ = arena.take<int16_t>(weights.taps * tap_size).data();
   } else {
     weights_ = arena.take<int8_t>((form == Winograd::kBytes ? 4 : weights.taps) * tap_size).data();
   }
@@ -86,7 +88,8 @@ MatrixBuilder::MatrixBuilder(const kernels::MatrixKernels& kernels, int columns,
 }
 
 void MatrixBuilder::set(int column, int output, float factor) {
-  if (form_ == Winograd::kNone) set_direct(column, output);
+  if (form_ == Winograd::kNone)
+    wide_weights_ == nullptr ? set_direct(column, output) : set_wide(column, output);
   if (form_ == Winograd::kBytes) set_winograd_bytes(column, output);
   if (form_ == Winograd::kShorts) set_winograd_shorts(column, output);
   const float scale = source_.scale[output] * input_.step * factor;
@@ -106,6 +109,17 @@ void MatrixBuilder::set_direct(int column, int output) {
     size_t k = 0;
     for (; k + 4 <= inputs; k += 4) std::copy_n(weights + k, 4, packed + place<4>(k));
     for (; k < inputs; ++k) packed[place<4>(k)] = weights[k];
+    offsets_[column] += (input_bias_ - input_.zero) * total(output, tap);
+  }
+}
+
+void MatrixBuilder::set_wide(int column, int output) {
+  const size_t tap_size = static_cast<size_t>(matrix_.depth) * kLanes;
+  int16_t* packed = wide_weights_ + column / kLanes * tap_size * matrix_.taps + column % kLanes * 2;
+  for (int tap = 0; tap < source_.taps; ++tap, packed += tap_size) {
+    const int8_t* weights = source_.of(output, tap);
+    for (int k = 0; k < source_.inputs; ++k)
+      packed[place<2>(k / 4 * 4 + k % 2 * 2 + k / 2 % 2)] = int16_t{weights[k]};
     offsets_[column] += (input_bias_ - input_.zero) * total(output, tap);
   }
 }
@@ -135,7 +149,7 @@ void MatrixBuilder::set_winograd_bytes(int column, int output) {
   offsets[kLanes] = -lift * (2 * us - vs);
 }
 
-// See kernels/avx2_winograd.h.
+// See kernels/generic/winograd_shorts.h.
 void MatrixBuilder::set_winograd_shorts(int column, int output) {
   const size_t factor_size = static_cast<size_t>(matrix_.depth) * kLanes;
   int16_t* packed = wide_weights_ + column / kLanes * 6 * factor_size + column % kLanes * 2;

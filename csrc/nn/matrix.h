@@ -51,6 +51,7 @@ class MatrixBuilder {
 
  private:
   void set_direct(int column, int output);
+  void set_wide(int column, int output);
   void set_winograd_bytes(int column, int output);
   void set_winograd_shorts(int column, int output);
   [[nodiscard]] int total(int output, int tap) const;

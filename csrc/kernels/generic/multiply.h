@@ -6,7 +6,7 @@
 // Adds kDepthUnit inputs of each row to a tile.
 template <int Rows, int Strips>
 SURGSDK_INLINE void add_products(Ints (&sums)[Rows][Strips], const uint8_t* input, ptrdiff_t row_pitch,
-                                 const int8_t* packed, ptrdiff_t strip_size) {
+                                 const Weight* packed, ptrdiff_t strip_size) {
   Weights weights[Strips];
   SURGSDK_TILE(s, Strips) weights[s] = load_weights(packed + s * strip_size);
   SURGSDK_TILE(r, Rows) {
@@ -23,7 +23,7 @@ SURGSDK_OUTLINE void multiply_strips(const Product& job, int strip) {
   const ptrdiff_t row_pitch = job.row_pitch;
   // Taps that follow on from each other are as good as one long one.
   const ptrdiff_t depth = job.tap_pitch == job.matrix.depth ? strip_size / kLanes : job.matrix.depth;
-  const int8_t* weights = job.matrix.weights + strip * strip_size;
+  const Weight* weights = weights_of(job.matrix) + strip * strip_size;
   const Finisher<Strips> finish(job, strip);
 
   for (int row = 0; row < job.rows; row += kRows) {
@@ -31,7 +31,7 @@ SURGSDK_OUTLINE void multiply_strips(const Product& job, int strip) {
     SURGSDK_TILE(r, kRows)
     SURGSDK_TILE(s, Strips) sums[r][s] = load(job.matrix.offsets + (strip + s) * kLanes);
     const uint8_t* tap = job.input + row * row_pitch;
-    const int8_t* packed = weights;
+    const Weight* packed = weights;
     do {
       const uint8_t* input = tap;
       do {

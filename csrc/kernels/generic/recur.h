@@ -18,26 +18,34 @@ SURGSDK_INLINE void update(const Floats* gates, float* cells, uint8_t* state) {
 }
 
 template <int Strips>
-SURGSDK_INLINE void advance(const Recurrence& job, uint8_t* state, const float* inputs, int strip) {
-  const Matrix& matrix = job.matrix;
+SURGSDK_INLINE void open_gates(const Matrix& matrix, const uint8_t* state, const float* inputs, int strip,
+                               Floats* gates) {
   const ptrdiff_t strip_size = matrix.depth * kLanes;
+  const Weight* packed = weights_of(matrix) + strip * strip_size;
+  Ints sums[1][Strips];
+  SURGSDK_TILE(s, Strips) sums[0][s] = load(matrix.offsets + (strip + s) * kLanes);
+  const uint8_t* previous = state;
+  do {
+    const Inputs x = load_inputs(previous);
+    SURGSDK_TILE(s, Strips) sums[0][s] = dot(sums[0][s], x, load_weights(packed + s * strip_size));
+    packed += kDepthUnit * kLanes;
+  } while ((previous += kDepthUnit) != state + matrix.depth);
+  pin(sums);
+  SURGSDK_TILE(s, Strips) {
+    const int column = (strip + s) * kLanes;
+    gates[s] = tanh(to_floats(sums[0][s]) * load(matrix.scale + column) + load(inputs + column));
+  }
+}
+
+template <int Strips>
+SURGSDK_INLINE void advance(const Recurrence& job, uint8_t* state, const float* inputs, int strip) {
+  constexpr int kAtOnce = kTileSums < Strips ? kTileSums : Strips;
+  const Matrix& matrix = job.matrix;
   uint8_t* next_state = state + matrix.strips / 4 * kLanes;
   for (; strip + Strips <= matrix.strips; strip += Strips) {
-    const int8_t* packed = matrix.weights + strip * strip_size;
-    Ints sums[1][Strips];
-    SURGSDK_TILE(s, Strips) sums[0][s] = load(matrix.offsets + (strip + s) * kLanes);
-    const uint8_t* previous = state;
-    do {
-      const Inputs x = load_inputs(previous);
-      SURGSDK_TILE(s, Strips) sums[0][s] = dot(sums[0][s], x, load_weights(packed + s * strip_size));
-      packed += kDepthUnit * kLanes;
-    } while ((previous += kDepthUnit) != state + matrix.depth);
-    pin(sums);
     Floats gates[Strips];
-    SURGSDK_TILE(s, Strips) {
-      const int column = (strip + s) * kLanes;
-      gates[s] = tanh(to_floats(sums[0][s]) * load(matrix.scale + column) + load(inputs + column));
-    }
+    SURGSDK_TILE(turn, Strips / kAtOnce)
+    open_gates<kAtOnce>(matrix, state, inputs, strip + turn * kAtOnce, gates + turn * kAtOnce);
     SURGSDK_TILE(four, Strips / 4) {
       const int unit = (strip / 4 + four) * kLanes;
       update(gates + 4 * four, job.cells + unit, next_state + unit);

@@ -69,7 +69,7 @@ SURGSDK_INLINE void pool(const SubsetSums& job, size_t pass, const Shorts (&sums
 template <bool Last>
 SURGSDK_OUTLINE void look_up(const SubsetSums& shared, const Quad* quads, int count, const int16_t* from,
                              ptrdiff_t from_pitch) {
-  constexpr int kPasses = kTileStrips > 1 ? 5 : 3;
+  constexpr int kPasses = kTileStrips > 1 ? 5 : kTileSums > 2 ? 3 : 1;
   const SubsetSums job = shared;  // which no store can then be thought to change
   Limits limits;
   SURGSDK_TILE(s, kShortStrips) {

@@ -18,7 +18,7 @@
 constexpr Kernels table(int tier, Winograd form = Winograd::kNone, void (*winograd)(const Product&) = nullptr,
                         const MatrixKernels* in_fours = nullptr) noexcept {
   return {.tier = tier,
-          .direct = {kDepthUnit, kInputBias, multiply, recur},
+          .direct = {kDepthUnit, kInputBias, multiply, recur, sizeof(Weight) == 2},
           .in_fours = in_fours,
           .winograd_form = form,
           .winograd = winograd,

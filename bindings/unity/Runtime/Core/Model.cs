@@ -45,6 +45,8 @@ namespace SurgSdk
         /// <summary>From worst to best. Empty where the model was trained on numbers.</summary>
         public IReadOnlyList<string> ClassNames { get; }
 
+        public bool UsesRotation(int tool = 0) => Native.surgsdk_model_uses_rotation(Handle, tool) != 0;
+
         public ExpertRange ExpertRange(int tool = 0)
         {
             var range = new ExpertRange();

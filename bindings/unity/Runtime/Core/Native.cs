@@ -59,6 +59,9 @@ namespace SurgSdk
         public static extern IntPtr surgsdk_model_class_name(ModelHandle model, int index);
 
         [DllImport(Name, CallingConvention = C)]
+        public static extern int surgsdk_model_uses_rotation(ModelHandle model, int tool);
+
+        [DllImport(Name, CallingConvention = C)]
         public static extern Status surgsdk_model_expert_range(
             ModelHandle model, int tool, float* low, float* high, int count);
 

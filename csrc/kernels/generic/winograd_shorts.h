@@ -1,6 +1,7 @@
 // Three taps by Winograd's F(4,3), at the points 0, +-1, +-2 and infinity: six products for four rows, not
-// twelve. AVX2 multiplies 16-bit numbers as quickly as bytes, so the wider factors are free and any operands
-// will do.
+// twelve. It is for tiers that multiply 16-bit numbers as quickly as bytes, where the wider factors are free
+// and any operands will do. Such a tier also supplies Factors, which are 16 of them, and the products of
+// pairs.
 //
 // The inputs' factors lie within +-10 * 255 and the weights' within +-24 * 63. What comes out is 24 times
 // each sum. It may wrap, but 3 has an inverse modulo 2^32, and 8 * kMaxSum fits in 31 bits.
@@ -10,10 +11,7 @@
 constexpr int kFactors = 6;
 constexpr int kPanelRows = 64;
 constexpr int kGroups = kPanelRows / 4;
-constexpr int kTileGroups = 4;
-
-SURGSDK_INLINE __m256i plus(__m256i a, __m256i b) { return _mm256_add_epi16(a, b); }
-SURGSDK_INLINE __m256i minus(__m256i a, __m256i b) { return _mm256_sub_epi16(a, b); }
+constexpr int kTileGroups = kTileSums;
 
 // Sixteen channels at a time. What runs past a group's depth is overwritten by the next group.
 SURGSDK_OUTLINE void factor_inputs(const Product& job, int row, int groups, ptrdiff_t factor_size) {
@@ -23,23 +21,16 @@ SURGSDK_OUTLINE void factor_inputs(const Product& job, int row, int groups, ptrd
   auto* factors = static_cast<int16_t*>(job.room);
   for (; groups > 0; --groups, input += 4 * step, factors += depth) {
     for (ptrdiff_t k = 0; k < depth; k += kLanes) {
-      __m256i x[kFactors];
-      SURGSDK_TILE(i, kFactors) {
-        x[i] = _mm256_cvtepu8_epi16(_mm_loadu_si128(reinterpret_cast<const __m128i*>(input + i * step + k)));
-      }
-      const __m256i even_1 = minus(x[4], _mm256_slli_epi16(x[2], 2));
-      const __m256i odd_1 = minus(x[3], _mm256_slli_epi16(x[1], 2));
-      const __m256i even_2 = minus(x[4], x[2]);
-      const __m256i odd_2 = _mm256_slli_epi16(minus(x[3], x[1]), 1);
-      const __m256i at_point[] = {plus(_mm256_slli_epi16(minus(x[0], x[2]), 2), even_2),
-                                  plus(even_1, odd_1),
-                                  minus(even_1, odd_1),
-                                  plus(even_2, odd_2),
-                                  minus(even_2, odd_2),
-                                  minus(minus(x[5], x[3]), plus(odd_2, odd_2))};
-      SURGSDK_TILE(f, kFactors) {
-        _mm256_storeu_si256(reinterpret_cast<__m256i*>(factors + f * factor_size + k), at_point[f]);
-      }
+      Factors x[kFactors];
+      SURGSDK_TILE(i, kFactors) x[i] = load_factors(input + i * step + k);
+      const Factors even_1 = x[4] - shift_left<2>(x[2]);
+      const Factors odd_1 = x[3] - shift_left<2>(x[1]);
+      const Factors even_2 = x[4] - x[2];
+      const Factors odd_2 = shift_left<1>(x[3] - x[1]);
+      const Factors at_point[] = {
+          shift_left<2>(x[0] - x[2]) + even_2, even_1 + odd_1, even_1 - odd_1, even_2 + odd_2, even_2 - odd_2,
+          x[5] - x[3] - (odd_2 + odd_2)};
+      SURGSDK_TILE(f, kFactors) store(factors + f * factor_size + k, at_point[f]);
     }
   }
 }
@@ -49,11 +40,8 @@ SURGSDK_INLINE void add_pair(Ints (&sums)[kTileGroups], const int16_t* inputs, p
                              const int16_t* packed) {
   const Shorts weights = load(packed);
   SURGSDK_TILE(g, kTileGroups) {
-    const __m256i pair = broadcast(inputs + g * depth);
-    SURGSDK_TILE(i, 2) {
-      sums[g].part[i] = First ? _mm256_madd_epi16(pair, weights.part[i])
-                              : add_pairs(sums[g].part[i], pair, weights.part[i]);
-    }
+    sums[g] = First ? times_pair(weights, inputs + g * depth)
+                    : add_times_pair(sums[g], weights, inputs + g * depth);
   }
 }
 
@@ -70,10 +58,10 @@ SURGSDK_OUTLINE void multiply_factors(const Product& job, int strip, int groups,
       Ints sums[kTileGroups] = {};
       add_pair<true>(sums, inputs, depth, weights);
       add_pair<false>(sums, inputs + 2, depth, weights + 2 * kLanes);
-      // The four tiles fetch a quarter each of the next factor's weights.
+      // AVX2's four tiles fetch a quarter each of the next factor's weights.
       const int16_t* next = weights + depth * (kLanes + group);
       for (ptrdiff_t k = 4; k < depth; k += 4) {
-        _mm_prefetch(reinterpret_cast<const char*>(next + 4 * k), _MM_HINT_T0);
+        prefetch(next + 4 * k);
         add_pair<false>(sums, inputs + k, depth, weights + k * kLanes);
         add_pair<false>(sums, inputs + k + 2, depth, weights + (k + 2) * kLanes);
       }
