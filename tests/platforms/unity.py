@@ -10,7 +10,7 @@ ORDER = ["Runtime/Core", "Runtime/Engine", "Editor", "Samples~/Scalpel", "Tests/
 MCS = ["mcs", "-langversion:7.2", "-optimize", "-warnaserror"]
 
 
-def compile_package(compiler, folder):
+def compile_package(compiler, folder, optional_packages=True):
     """Returns the options that reference every assembly. Each sees only what its .asmdef allows."""
 
     def compile_assembly(name, sources, references, options=()):
@@ -25,5 +25,8 @@ def compile_package(compiler, folder):
         references = [name for name in definition.get("references", []) if name.startswith("SurgSdk.")]
         references += [] if definition.get("noEngineReferences") else ["UnityEngine"]
         options = ["-unsafe"] if definition.get("allowUnsafeCode") else []
+        options += [
+            f"-d:{entry['define']}" for entry in definition.get("versionDefines", []) if optional_packages
+        ]
         compile_assembly(definition["name"], path.parent, references, options)
     return [f"-r:{assembly}" for assembly in folder.glob("*.dll")]

@@ -116,7 +116,7 @@ namespace SurgSdk
             couldNotBegin = null;
         }
 
-        /// <summary>Says whether the tools are tracked. For one of several, set its IsTracked.</summary>
+        /// <summary>For a tracker that is no XR device. For one tool of several, set its IsTracked.</summary>
         public void SetTracked(bool tracked)
         {
             foreach (TrackedTool tool in Tools) tool.IsTracked = tracked;

@@ -15,11 +15,15 @@ namespace SurgSdk
         [Tooltip("From the Target to the tip, in metres along the Target's own axes. Its scale is ignored.")]
         public Vector3 TipOffset;
 
+        [Tooltip("The XR device that says when each pose was taken, and whether it is tracked. " +
+            "Name the hand if the Target is not under its Tracked Pose Driver, as when it is grabbed.")]
+        public ToolDevice Device;
+
         // Inverted, because the Inspector makes new elements without running their initialisers.
         [NonSerialized]
         bool lost;
 
-        /// <summary>Set it from the XR device. An inactive or destroyed Target also counts as lost.</summary>
+        /// <summary>For a tracker that is no XR device. An inactive or destroyed Target also counts as lost.</summary>
         public bool IsTracked
         {
             get => !lost;
@@ -31,12 +35,12 @@ namespace SurgSdk
 
         // Not InverseTransformPoint: an organ that was imported at a scale of 0.01 would turn metres into
         // centimetres, and one that is stretched would bend the path.
-        internal ToolPose Pose(Vector3 origin, Quaternion toFrame, float unitsPerMetre)
+        internal ToolPose Pose(Vector3 origin, Quaternion toFrame, float unitsPerMetre, bool isSeen)
         {
             if (Target == null) return default;
             Vector3 tip = toFrame * (Tip(unitsPerMetre) - origin) / unitsPerMetre;
             Quaternion turn = toFrame * Target.rotation;
-            bool valid = IsTracked && Target.gameObject.activeInHierarchy;
+            bool valid = isSeen && IsTracked && Target.gameObject.activeInHierarchy;
             return new ToolPose(tip.x, tip.y, tip.z, turn.x, turn.y, turn.z, turn.w, valid);
         }
     }

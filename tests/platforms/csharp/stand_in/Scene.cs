@@ -76,6 +76,9 @@ namespace UnityEngine
         public Transform transform => gameObject.transform;
 
         public T GetComponent<T>() => gameObject.GetComponent<T>();
+
+        public T GetComponentInParent<T>() where T : Component =>
+            GetComponent<T>() ?? transform.parent?.GetComponentInParent<T>();
     }
 
     public class Transform : Component
@@ -87,6 +90,7 @@ namespace UnityEngine
 
         public Vector3 position { get => Guarded(place); set => place = Guarded(value); }
         public Quaternion rotation { get => Guarded(turn); set => turn = Guarded(value); }
+        public Transform parent { get; set; } // which here does not move its children
         public Vector3 localScale { get; set; } = new Vector3(1, 1, 1);
     }
 
