@@ -4,7 +4,7 @@ import json
 import struct
 import zlib
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
@@ -12,13 +12,14 @@ from surgsdk import _runtime
 from surgsdk.arrays import Float32
 from surgsdk.model import codec
 from surgsdk.model.inputs import Inputs
-from surgsdk.model.layers import Network
+from surgsdk.model.layers import Dense, Network
 from surgsdk.model.provenance import Provenance
 from surgsdk.output.replacing import PathLike, replacing
 
 FORMAT_VERSION = 1
 _HEADER = struct.Struct("<8sII")
 _SECTION = struct.Struct("<4sI")
+_LONGEST_NAME = 256  # characters, so that it is within the runtime's 1,024 bytes
 
 
 @dataclass(frozen=True)
@@ -84,10 +85,17 @@ class Model:
                 b"SCOR": codec.encode(self.scoring),
                 b"GARD": codec.encode(self.guards),
                 b"TEST": codec.encode(_self_test(network, self.network.channels)),
+                b"CLAS": self._class_names(),
                 b"PROV": json.dumps(self.provenance.to_dict()).encode(),
                 b"FLOT": self.weights,
             }
         )
+
+    def _class_names(self) -> bytes:
+        """For the runtime, which reads no JSON. Names that do not match the classes one for one are left out."""
+        names = self.provenance.class_names or ()
+        fits = len(names) == len(cast(Dense, self.network.head[-1]).bias)
+        return codec.encode(tuple(name[:_LONGEST_NAME] for name in names), tuple[str, ...]) if fits else b""
 
     def save(self, path: PathLike) -> None:
         data = self.to_bytes()
