@@ -10,7 +10,7 @@ NATIVE := CMakeLists.txt $(shell find cmake csrc bindings/python -type f)
 PACKAGES := $(shell find surgsdk $(wildcard training) -type d ! -name __pycache__)
 C_FILES = $(shell git ls-files '*.c' '*.cpp' '*.h')
 
-.PHONY: demo quick test lint lock bench accuracy model unity peers
+.PHONY: demo quick test lint lock bench accuracy model unity peers web try
 
 demo: $(VENV)/installed
 	$(BIN)/surgsdk demo
@@ -29,6 +29,7 @@ lint: $(VENV)/installed-dev
 	cd build/typing && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	$(BIN)/python .ci/tidy.py
+	$(BIN)/python bindings/pack_web.py --lint
 
 # Pins what pyproject.toml has gained. `make lock UPGRADE=1` moves every pin to the latest release.
 lock: $(VENV)/uv
@@ -45,6 +46,13 @@ accuracy: peers
 unity:
 	PATH="$$PATH:$(abspath $(BIN))" $(PYTHON) bindings/pack_unity.py
 
+# Writes the npm package to dist/.
+web: $(VENV)/zig
+	PATH="$$PATH:$(abspath $(BIN))" $(BIN)/python bindings/pack_web.py
+
+try: web
+	node build/web/package/try/serve.js
+
 # Trains the bundled model again.
 model: $(VENV)/installed-dev
 	rm -rf build/simulated
@@ -57,6 +65,10 @@ $(BIN)/python:
 
 $(VENV)/uv: | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint $(LOCK) uv
+	touch $@
+
+$(VENV)/zig: $(LOCK) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint $(LOCK) ziglang
 	touch $@
 
 $(VENV)/build-tools: $(LOCK) | $(BIN)/python

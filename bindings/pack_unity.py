@@ -21,15 +21,17 @@ ANDROID_PAGE = 16384
 class Plugin(NamedTuple):
     folder: str  # under Plugins/
     library: str  # within an installed SDK
-    compiler: str | None  # that cross-compiles it
+    tools: tuple[str, ...]  # that cross-compile it
     required: bool
 
 
 PLUGINS = {
-    "windows-x64": Plugin("Windows", "bin/surgsdk.dll", "x86_64-w64-mingw32-g++-posix", required=True),
-    "linux-x64": Plugin("Linux", "lib/libsurgsdk.so", "x86_64-linux-gnu-g++", required=True),
-    "macos-arm64": Plugin("macOS", "lib/libsurgsdk.dylib", "python-zig", required=False),
-    "android-arm64": Plugin("Android", "lib/libsurgsdk.so", None, required=False),
+    "windows-x64": Plugin("Windows", "bin/surgsdk.dll", ("x86_64-w64-mingw32-g++-posix",), required=True),
+    "linux-x64": Plugin("Linux", "lib/libsurgsdk.so", ("x86_64-linux-gnu-g++",), required=True),
+    "macos-arm64": Plugin("macOS", "lib/libsurgsdk.dylib", ("python-zig",), required=False),
+    "android-arm64": Plugin(
+        "Android", "lib/libsurgsdk.so", ("clang++-19", "ld.lld-19", "aarch64-linux-gnu-g++"), required=True
+    ),
 }
 HOST = {
     ("win32", "AMD64"): "windows-x64",
@@ -46,26 +48,31 @@ BORROWED = {
 }
 
 
+def has_ndk() -> bool:
+    return bool(os.environ.get("ANDROID_NDK_ROOT"))
+
+
+def preset_of(target: str) -> str:
+    if target == "android-arm64" and not has_ndk():
+        return "android-clang"
+    return "native" if target == HOST else target
+
+
 def build_sdk(target: str) -> Path:
     """Builds one platform's C SDK, incrementally, and returns the folder it is installed in."""
-    preset = "native" if target == HOST else target
-    build = ROOT / "build" / preset
+    build = ROOT / "build" / preset_of(target)
     steps: list[list[str | Path]] = [
+        ["--preset", preset_of(target)],
         ["--build", build, "--target", "surgsdk", "surgsdk_static"],
         ["--install", build, "--strip", "--prefix", build / "sdk"],
     ]
-    if target != "android-arm64" or "ANDROID_NDK_ROOT" in os.environ:  # else it keeps the NDK it had
-        steps.insert(0, ["--preset", preset])
     for step in steps:
         subprocess.run(["cmake", *step], cwd=ROOT, check=True)
     return build / "sdk"
 
 
 def can_build(target: str) -> bool:
-    compiler = PLUGINS[target].compiler
-    if compiler is None:
-        return "ANDROID_NDK_ROOT" in os.environ or (ROOT / "build" / target / "build.ninja").exists()
-    return target == HOST or shutil.which(compiler) is not None
+    return preset_of(target) in ("native", "android-arm64") or all(map(shutil.which, PLUGINS[target].tools))
 
 
 def find_libraries(prebuilt: Path | None, optional: list[str]) -> dict[str, Path]:
@@ -76,7 +83,10 @@ def find_libraries(prebuilt: Path | None, optional: list[str]) -> dict[str, Path
         elif not prebuilt and can_build(target):
             libraries[target] = build_sdk(target) / plugin.library
         elif plugin.required and target not in optional:
-            needed = prebuilt / target if prebuilt else plugin.compiler
+            needed = prebuilt / target if prebuilt else ", ".join(plugin.tools)
+            needed = (
+                f"ANDROID_NDK_ROOT, or {needed}" if target == "android-arm64" and not prebuilt else needed
+            )
             sys.exit(f"The {plugin.folder} plugin needs {needed}. To do without it, add --optional {target}.")
         else:
             print(f"The package has no {plugin.folder} plugin. docs/unity.md says how to build it.")

@@ -109,9 +109,25 @@ jobs:
           name: release-unity
           path: dist/*.tgz
 
+  web:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version-file: .python-version
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 26
+      - run: make web
+      - uses: actions/upload-artifact@v7
+        with:
+          name: release-web
+          path: dist/*.tgz
+
   draft:
     if: github.ref_type == 'tag'
-    needs: [wheels, sdk, unity]
+    needs: [wheels, sdk, unity, web]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

@@ -1,18 +1,16 @@
 """Every way of running a workload, as calls that take windows and give (probabilities, variance)."""
 
+from functools import partial
 from itertools import count, cycle
 
 import surgsdk
 from benchmarks.speed.masks import with_masks
 from benchmarks.speed.models import model_of
 from benchmarks.speed.peers import Run, litert, onnx_runtime, open_vino, pytorch
-from benchmarks.speed.rewrites import BatchedOnnx, OrtOnnx, PooledOnnx, PooledTflite, widened
+from benchmarks.speed.rewrites import PooledTflite, file_of, onnx_files, own_lstm_files, widened
 from benchmarks.speed.timing import Job, fastest
 from benchmarks.speed.workloads import Workload
 from surgsdk.scoring.scorer import TIERS
-from surgsdk.training.export.graph import Graph
-from surgsdk.training.export.lowering import Sizes, lower
-from surgsdk.training.export.onnx_graph import OnnxGraph
 from surgsdk.training.export.tflite_graph import TfliteGraph
 
 
@@ -25,18 +23,8 @@ def ours(workload: Workload, max_tier: int = 0) -> tuple[Run, int]:
 
 def peer_variants(workload: Workload) -> dict[str, dict[str, Run]]:
     """For each peer, every form of the network that might be its fastest."""
-    network, sizes = widened(workload.network), Sizes(workload.passes, workload.windows, workload.steps)
-
-    def file(graph: Graph) -> bytes:
-        return lower(network, graph, sizes)
-
-    rewritten = BatchedOnnx if workload.arch == "cut" else PooledOnnx
-    onnx = {
-        "float": file(rewritten(int8=False)),
-        "int8": file(OnnxGraph(int8=True)),
-        "int8, rewritten": file(rewritten(int8=True)),
-    }
-    own_lstm = {"int8, own LSTM": file(OrtOnnx(int8=True))} if workload.arch == "skill" else {}
+    network, file = widened(workload.network), partial(file_of, workload)
+    onnx, own_lstm = onnx_files(workload), own_lstm_files(workload)
     tflite = {"float": file(TfliteGraph(int8=False)), "int8, rewritten": file(PooledTflite(int8=True))}
     variants = {
         "PyTorch": {"float": pytorch.load(network, workload.passes > 0)},

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 import onnx
 
+from benchmarks.speed.workloads import Workload
 from surgsdk.model.layers import NARROW_LIMIT, BiLstm, Conv, Grid, Layer, Network
 from surgsdk.training.export.graph import Graph, Shape, Tensor, resized
+from surgsdk.training.export.lowering import Sizes, lower
 from surgsdk.training.export.onnx_graph import OnnxGraph, ints
 from surgsdk.training.export.tflite_graph import TfliteGraph
 
@@ -103,3 +105,23 @@ class PooledTflite(_UnroundedLstm, TfliteGraph):
             return super().input(name, shape)
         self.inputs[name] = self.file.tensor(shape, np.int8, grid.step, name=name)
         return Tensor(name, shape, Grid(grid.step, 128))
+
+
+def file_of(workload: Workload, graph: Graph) -> bytes:
+    return lower(widened(workload.network), graph, Sizes(workload.passes, workload.windows, workload.steps))
+
+
+def onnx_files(workload: Workload) -> dict[str, bytes]:
+    """Every form of the network that might be fastest in a runtime for ONNX."""
+    rewritten = BatchedOnnx if workload.arch == "cut" else PooledOnnx
+    graphs = {
+        "float": rewritten(int8=False),
+        "int8": OnnxGraph(int8=True),
+        "int8, rewritten": rewritten(int8=True),
+    }
+    return {name: file_of(workload, graph) for name, graph in graphs.items()}
+
+
+def own_lstm_files(workload: Workload) -> dict[str, bytes]:
+    """One more, for ONNX Runtime alone."""
+    return {"int8, own LSTM": file_of(workload, OrtOnnx(int8=True))} if workload.arch == "skill" else {}

@@ -1,10 +1,12 @@
 import json
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
 
 from platforms import motions, unity
-from platforms.tools import HERE, MODEL, need, packer, run, sdk
+from platforms.tools import HERE, MODEL, ROOT, building, need, packer, run, sdk
 
 
 @pytest.fixture(scope="session")
@@ -45,3 +47,17 @@ def csharp(checks_program, inputs, tmp_path):
 def pytest_itemcollected(item):
     """Called for this folder's tests alone, which compile and emulate."""
     item.add_marker("slow")
+
+
+@pytest.fixture(scope="session")
+def web_project(tmp_path_factory):
+    """The scripts of web/, in a project that has installed the npm package as a user would."""
+    need("node", "npm", "cmake", "ninja", "python-zig")
+    project = Path(shutil.copytree(HERE / "web", tmp_path_factory.mktemp("web"), dirs_exist_ok=True))
+    with building("web"):
+        archive = run(sys.executable, ROOT / "bindings/pack_web.py", "--output", project).splitlines()[-1]
+    (project / "package.json").write_text('{"type": "module"}')
+    run("npm", "install", "--offline", "--no-audit", archive, cwd=project)
+    for tool in ("iwer", "puppeteer-core", "@types"):
+        (project / "node_modules" / tool).symlink_to(ROOT / "bindings/web/node_modules" / tool)
+    return project

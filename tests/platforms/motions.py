@@ -5,8 +5,9 @@ import functools
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from surgsdk import Trajectory
-from surgsdk.simulate import Faults, Style, simulate_cut
+from platforms.tools import MODEL
+from surgsdk import Refused, Scorer, Trajectory
+from surgsdk.simulate import Faults, Style, simulate_cohort, simulate_cut
 
 FRAME = np.dtype([("time", "<f8"), ("position", "<f4", 3), ("rotation", "<f4", 4), ("valid", "<i4")])
 
@@ -47,3 +48,29 @@ def as_pushed(trajectory):
     """The trajectory with its poses rounded to the floats that an engine has."""
     rows = frames(trajectory)
     return Trajectory(rows["time"], rows["position"], rows["rotation"], rows["valid"], axes="openxr")
+
+
+def as_arguments(trajectory):
+    """The arguments of JavaScript's push, for each frame."""
+    return [[time, xyz.tolist(), xyzw.tolist(), bool(valid)] for time, xyz, xyzw, valid in frames(trajectory)]
+
+
+@functools.cache
+def hundred():
+    return [cut.trajectory for _, cut in simulate_cohort(participants=20, cuts_each=5, seed=18)]
+
+
+def assert_native_scores(found):
+    """`found` has each of the hundred's score and interval, or else the reason why it was refused."""
+    differences = []
+    for answer, native in zip(found, Scorer.load(MODEL).score_many(map(as_pushed, hundred())), strict=True):
+        if isinstance(native, Refused):
+            assert answer == native.reason
+        else:
+            differences.append(np.abs(np.subtract(answer, [native.score, *native.interval])).max())
+    print(
+        f"{differences.count(0)} of {len(differences)} are identical; the largest difference is {max(differences)}"
+    )
+    assert len(differences) > 90
+    # Another C library may round a logarithm or a sine the other way.
+    assert np.median(differences) < 1e-5 and max(differences) < 0.01

@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,7 @@ from pytest import approx
 
 import surgsdk
 from platforms import motions, unity
-from platforms.tools import HERE, MODEL, ROOT, need, need_on_x86, run
+from platforms.tools import HERE, MODEL, ROOT, cli, need, need_on_x86, run, train
 from surgsdk.formats import write_csv
 from surgsdk.simulate import simulate_cohort
 
@@ -20,18 +19,6 @@ CHECKS = [
     for source in sorted([*(HERE / "csharp/checks").glob("*.cs"), *(unity.PACKAGE / "Tests").rglob("*.cs")])
     for name in re.findall(r"\[Test\]\s+public (?:static )?void (\w+)", source.read_text())
 ]
-
-
-def cli(*arguments):
-    return run(sys.executable, "-m", "surgsdk", *arguments)
-
-
-def train(recordings, folder):
-    """Trains on (file, participant, score) rows, from the command line."""
-    rows = [("file", "participant", "score"), *recordings]
-    (folder / "labels.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
-    cli("train", folder / "labels.csv", "--scale", 0, 10, "--output", folder / "own.surgmodel")
-    return folder / "own.surgmodel"
 
 
 def scores_from_the_cli(paths, model):
@@ -154,6 +141,12 @@ def test_the_package_compiles_as_csharp_9_on_net_standard_2_1_like_in_unity(tmp_
     standard = next(Path(home).parent.glob("packs/NETStandard.Library.Ref/2.1.*/ref/*/netstandard.dll"))
     roslyn = ["dotnet", f"{home}/{version}/Roslyn/bincore/csc.dll", "-nostdlib", f"-r:{standard}"]
     assert len(unity.compile_package([*roslyn, "-langversion:9", "-warnaserror"], tmp_path)) == 6
+
+
+def test_the_package_compiles_without_the_input_system(tmp_path):
+    need("mcs")
+    unity.compile_package(unity.MCS, tmp_path, optional_packages=False)
+    assert b"TrackedDevice" not in (tmp_path / "SurgSdk.Engine.dll").read_bytes()
 
 
 def test_the_manuals_examples_compile(checks_program, tmp_path):

@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from platforms import header
-from platforms.tools import ROOT, need, run
+from platforms.tools import ROOT, header, need, run
 
 STRUCTS = {
     "surgsdk_pose": "ToolPose",

@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from platforms import header
-from platforms.tools import need, packer, run, sdk
+from platforms.tools import header, need, packer, run, sdk
 
 LIBRARIES = {
     "linux-x64": ("lib/libsurgsdk.so", {"libc.so.6", "libm.so.6"}),
     "linux-arm64": ("lib/libsurgsdk.so", {"libc.so.6", "libm.so.6", "ld-linux-aarch64.so.1"}),
+    "android-arm64": ("lib/libsurgsdk.so", {"libc.so", "libm.so"}),
     "windows-x64": ("bin/surgsdk.dll", {"KERNEL32.dll", "msvcrt.dll"}),
     "macos-arm64": ("lib/libsurgsdk.dylib", {"/usr/lib/libSystem.B.dylib"}),
 }
@@ -18,7 +18,7 @@ LINKERS_OWN = {"__dso_handle", "_mh_dylib_header"}
 C_FUNCTIONS = re.compile(
     r"(__)?(malloc|calloc|free|mem(cpy|move|set|cmp|chr)|strlen|f(open|getc|read|seek|tell|close|error)"
     r"|fe[gs]etenv|getauxval"
-    r"|(sqrt|exp|log|log2|pow|sin|cos|sincos|tan|a(sin|sinh|cos|tan|tan2)"
+    r"|(sqrt|cbrt|hypot|fmod|erfc?|exp(2|m1)?|log(2|10|1p)?|pow|(sin|cos|tan)h?|sincos|a(sinh?|cos|tan[2h]?)"
     r"|floor|ceil|l?l?(round|rint)|nearbyint)f?)(_chk)?"
 )
 each_platform = pytest.mark.parametrize("target", LIBRARIES)
@@ -55,11 +55,19 @@ def test_it_is_under_500_kb_when_stripped(target):
     assert size < 500_000
 
 
-@pytest.mark.parametrize("target", ["linux-x64", "linux-arm64"])
+@pytest.mark.parametrize("target", ["linux-x64", "linux-arm64", "android-arm64"])
 def test_it_calls_nothing_that_starts_threads_prints_or_aborts(target):
     imports = re.findall(r" U (\w+)", inspect("nm", target, "-D"))
     assert "calloc" in imports
     assert [name for name in imports if not C_FUNCTIONS.fullmatch(name)] == []
+
+
+def test_androids_has_16_kb_pages_and_is_as_its_loader_wants_it():
+    assert set(re.findall(r"LOAD .* (0x\w+)", inspect("readelf", "android-arm64", "-lW"))) == {"0x4000"}
+    dynamic = inspect("readelf", "android-arm64", "-d")
+    assert "soname: [libsurgsdk.so]" in dynamic
+    assert not re.search("TEXTREL|RPATH|RUNPATH", dynamic)
+    assert set(re.findall(r" U \w+(.*)", inspect("nm", "android-arm64", "-D"))) == {"@LIBC"}
 
 
 def test_it_has_no_variable_outside_its_handles():

@@ -7,8 +7,21 @@ import pytest
 from pytest import approx
 
 import surgsdk
-from platforms import header, motions
-from platforms.tools import MODEL, ROOT, building, consumer, emulator, need_on_x86, packer, preset, run, sdk
+from platforms import motions
+from platforms.tools import (
+    HERE,
+    MODEL,
+    ROOT,
+    building,
+    consumer,
+    emulator,
+    header,
+    need_on_x86,
+    packer,
+    preset,
+    run,
+    sdk,
+)
 
 MODELS = [MODEL, ROOT / "tests/models/cut.surgmodel", ROOT / "tests/models/skill.surgmodel"]
 CPUS = [
@@ -57,6 +70,18 @@ def test_a_caller_can_cap_the_tier_and_gets_the_same_scores(replay, on_this_mach
 @pytest.mark.parametrize(("target", "cpu", "best_tier"), CPUS)
 def test_each_cpu_picks_its_own_kernels_and_scores_alike(replay, on_this_machine, target, cpu, best_tier):
     tier, scores = replay(*emulator(target, cpu), consumer(target) / "replay_shared")
+    assert tier == tier_number(best_tier)
+    assert scores == approx(on_this_machine, abs=0.01)
+    print("largest difference:", np.abs(scores - on_this_machine).max())
+
+
+@pytest.mark.parametrize(("cpu", "best_tier"), [("cortex-a53", "NEON"), ("cortex-a76", "NEON_DOTPROD")])
+def test_the_code_compiled_for_android_scores_alike(replay, on_this_machine, tmp_path, cpu, best_tier):
+    """With GNU's C library in the place of Android's, which is not here."""
+    android = sdk("android-arm64")
+    sources = [HERE / "consumer/replay.c", android / "lib/libsurgsdk.a"]
+    run("aarch64-linux-gnu-gcc", "-I", android / "include", *sources, "-lm", "-o", tmp_path / "replay")
+    tier, scores = replay(*emulator("linux-arm64", cpu), tmp_path / "replay")
     assert tier == tier_number(best_tier)
     assert scores == approx(on_this_machine, abs=0.01)
     print("largest difference:", np.abs(scores - on_this_machine).max())

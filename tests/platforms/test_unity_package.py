@@ -38,10 +38,10 @@ def unpacked(archive):
 @pytest.fixture(scope="module")
 def package(tmp_path_factory):
     output = tmp_path_factory.mktemp("dist")
-    for target in DESKTOPS:
+    for target in packer.PLUGINS:
         sdk(target)
     with ExitStack() as turns:
-        for target in DESKTOPS:
+        for target in packer.PLUGINS:
             turns.enter_context(building(preset(target)))
         run(sys.executable, ROOT / "bindings/pack_unity.py", "--output", output)
     (archive,) = output.glob("org.surgsdk.scoring-*.tgz")
@@ -55,11 +55,11 @@ def assert_each_asset_has_a_meta_and_each_meta_an_asset(package):
     assert {meta.with_suffix("") for meta in metas} == paths - metas - unseen
 
 
-def test_it_holds_the_desktop_plugins_and_the_sample(package):
+def test_it_holds_every_plugin_and_the_sample(package):
     manifest = json.loads((package / "package.json").read_text())
     (sample,) = manifest["samples"]
     assert (package / sample["path"] / "Resources/SimulatedCut.surgmodel").stat().st_size > 0
-    for target in DESKTOPS:
+    for target in packer.PLUGINS:
         plugin = packer.PLUGINS[target]
         built = sdk(target) / plugin.library
         packed, built = (package / "Plugins" / plugin.folder / built.name).read_bytes(), built.read_bytes()
@@ -119,3 +119,8 @@ def test_an_android_library_with_4_kb_pages_is_refused(tmp_path):
 def test_a_package_does_not_silently_lack_windows(tmp_path):
     with pytest.raises(SystemExit, match="Windows plugin needs"):
         packer.find_libraries(tmp_path, optional=[])
+
+
+def test_a_package_does_not_silently_lack_android(tmp_path):
+    with pytest.raises(SystemExit, match="Android plugin needs"):
+        packer.find_libraries(tmp_path, optional=DESKTOPS)

@@ -17,14 +17,17 @@ import pytest
 ROOT = Path(__file__).parents[2]
 HERE = Path(__file__).parent
 MODEL = ROOT / "surgsdk/models/cut.surgmodel"
-packer = SimpleNamespace(**runpy.run_path(str(ROOT / "bindings/pack_unity.py")))
+header, packer = (
+    SimpleNamespace(**runpy.run_path(f"{ROOT}/bindings/{name}.py")) for name in ("header", "pack_unity")
+)
 
 # Zig comes from pip, so it lies beside a Python whose environment need not be activated.
 os.environ["PATH"] += os.pathsep + str(Path(sys.executable).parent)
 
 COMPILERS = {
-    "linux-arm64": "aarch64-linux-gnu-g++",
-    **{target: plugin.compiler for target, plugin in packer.PLUGINS.items() if plugin.compiler},
+    "linux-arm64": ["aarch64-linux-gnu-g++"],
+    **{target: plugin.tools for target, plugin in packer.PLUGINS.items()},
+    packer.HOST: ["c++"],
 }
 
 
@@ -54,8 +57,7 @@ def run(*command, cwd=None, **environment):
     return done.stdout
 
 
-def preset(target):
-    return "native" if target == packer.HOST else target
+preset = packer.preset_of
 
 
 @contextmanager
@@ -71,7 +73,7 @@ def building(name):
 @functools.cache
 def sdk(target):
     """A private copy of the installed SDK, which another process's installing cannot disturb."""
-    need("cmake", "ninja", "c++" if target == packer.HOST else COMPILERS[target])
+    need("cmake", "ninja", *COMPILERS[target])
     with building(preset(target)) as build:
         copy = build / f"sdk-{os.environ.get('PYTEST_XDIST_WORKER', 'tests')}"
         shutil.rmtree(copy, ignore_errors=True)
@@ -98,3 +100,15 @@ def emulator(target, cpu):
     need(f"qemu-{machine}")
     libraries = [] if target == packer.HOST else ["-L", f"/usr/{machine}-linux-gnu"]
     return [f"qemu-{machine}", "-cpu", cpu, *libraries]
+
+
+def cli(*arguments):
+    return run(sys.executable, "-m", "surgsdk", *arguments)
+
+
+def train(recordings, folder, scale=("--scale", 0, 10)):
+    """Trains on (file, participant, score) rows, from the command line."""
+    rows = [("file", "participant", "score"), *recordings]
+    (folder / "labels.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+    cli("train", folder / "labels.csv", *scale, "--output", folder / "own.surgmodel")
+    return folder / "own.surgmodel"

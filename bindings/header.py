@@ -1,19 +1,19 @@
-"""The declarations of surgsdk.h, to hold the bindings against."""
+"""The declarations of surgsdk.h, to write bindings from and to hold them against."""
 
 import re
+from pathlib import Path
 
-from platforms.tools import ROOT
+HEADER = Path(__file__).resolve().parents[1] / "csrc/include/surgsdk.h"
+TEXT = re.sub(r"/\*.*?\*/", "", HEADER.read_text(), flags=re.DOTALL)
 
-TEXT = re.sub(r"/\*.*?\*/", "", (ROOT / "csrc/include/surgsdk.h").read_text(), flags=re.DOTALL)
 
-
-def declaration(text):
+def declaration(text: str) -> tuple[str, str]:
     """`const float* low` as ("const float*", "low")."""
     kind, name = " ".join(text.split()).rsplit(" ", 1)
     return kind, name
 
 
-def functions(text, prefix):
+def functions(text: str, prefix: str) -> dict[str, tuple[str, list[tuple[str, str]]]]:
     """{name: (result, [(type, name) of each parameter])}."""
     found = re.findall(rf"^{prefix}([\w* ]+) (surgsdk_\w+)\(([^)]*)\)", text, re.MULTILINE)
     return {
