@@ -9,6 +9,8 @@ import surgsdk
 from surgsdk.training.examples import Example
 from surgsdk.training.train import train
 
+pytestmark = pytest.mark.slow
+
 
 def scorer_for(trajectories):
     examples = [Example(each, i % 3 / 2, f"P{i % 8}") for i, each in enumerate(trajectories)]
