@@ -14,8 +14,22 @@ struct Bytes {
 };
 using Mask = Ints;
 
+// The engine keeps the order and the shape of the code that it is given, so these hold Clang's still. Behind
+// `opaque`, a pointer's offsets stay in its loads, and a constant is made once and not in every turn of a
+// loop.
+template <class T>
+SURGSDK_INLINE T opaque(T value) {
+  __asm__("" : "+r"(value));
+  return value;
+}
+SURGSDK_INLINE v128_t in_order(v128_t value) {
+  __asm__ volatile("" : "+r"(value));
+  return value;
+}
+
 template <class Strip>
 SURGSDK_INLINE Strip load_strip(const void* from) {
+  from = opaque(from);
   SURGSDK_EACH(Strip, wasm_v128_load(static_cast<const v128_t*>(from) + i));
 }
 template <class Strip>
