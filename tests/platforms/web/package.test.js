@@ -100,8 +100,7 @@ test("a push allocates nothing, once the engine has compiled it", async () => {
     const profiler = new GCProfiler();
     profiler.start();
     const before = getHeapStatistics().used_heap_size;
-    // Whole seconds, since the caller itself may box a fraction to pass it.
-    for (let time = 0; time < pushes; time++) stream.push(time, HERE, UNTURNED);
+    for (let frame = 0; frame < pushes; frame++) stream.push(frame / 90, HERE, UNTURNED);
     const after = getHeapStatistics().used_heap_size;
     return profiler.stop().statistics.length > 0 ? Infinity : after - before;
   }
