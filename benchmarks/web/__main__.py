@@ -4,6 +4,7 @@ import base64
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,25 @@ def encoded(data: bytes | np.ndarray) -> str:
     return base64.b64encode(data).decode()
 
 
+def way(workload: Workload, feeds: tuple[np.ndarray, ...], batch: int) -> dict[str, object]:
+    """The peer's graphs for this many windows at a time, and the inputs of each call."""
+    part, (windows, *masks) = replace(workload, windows=batch), feeds
+    calls = [
+        [windows[at : at + batch], *(mask[:, at : at + batch] for mask in masks)]
+        for at in range(0, len(windows), batch)
+    ]
+    note = "" if batch == workload.windows else ", a window at a time"
+    return {
+        "graphs": {
+            name + note: encoded(file) for name, file in (onnx_files(part) | own_lstm_files(part)).items()
+        },
+        "calls": [
+            [{"type": x.dtype.name, "shape": x.shape, "data": encoded(x.tobytes())} for x in call]
+            for call in calls
+        ],
+    }
+
+
 def describe(workload: Workload) -> dict[str, object]:
     """All that race.js needs to run a workload, and to check each contender first."""
     model, inputs = model_of(workload).to_bytes(), workload.inputs(VARIETY)
@@ -36,12 +56,7 @@ def describe(workload: Workload) -> dict[str, object]:
         "model": encoded(model),
         "inputs": list(map(encoded, inputs)),
         "native": surgsdk.Scorer.load(model).predict(inputs[0], workload.passes)[0].ravel().tolist(),
-        "graphs": {
-            name: encoded(file) for name, file in (onnx_files(workload) | own_lstm_files(workload)).items()
-        },
-        "feeds": [
-            {"type": array.dtype.name, "shape": array.shape, "data": encoded(array)} for array in feeds
-        ],
+        "ways": [way(workload, feeds, batch) for batch in {1, workload.windows}],
         "reference": np.ravel(pytorch.load(workload.network, workload.passes > 0)(*feeds)[0]).tolist(),
         "tolerance": TOLERANCE,
     }
@@ -59,7 +74,8 @@ def main() -> None:
     subprocess.run(["npm", "ci", "--silent", "--ignore-scripts"], cwd=HERE, check=True)
     plan = CACHE / "web.json"
     plan.write_text(json.dumps({"workloads": list(map(describe, HEADLINE.values())), "cut": frames(3)}))
-    subprocess.run(["node", HERE / "race.js", ROOT / "build/web/package", plan], check=True)
+    # With no first, quick compiler, all of the peer is optimised from its first call.
+    subprocess.run(["node", "--no-liftoff", HERE / "race.js", ROOT / "build/web/package", plan], check=True)
 
 
 if __name__ == "__main__":

@@ -25,18 +25,24 @@ async function ours({ model, inputs, steps, passes, native }) {
 }
 
 // Its dropout masks are drawn beforehand, and cost it nothing. Ours are drawn in each call.
-async function peer(graph, { name, feeds, reference, tolerance }) {
+async function peer(graph, calls, { name, reference, tolerance }) {
   const session = await ort.InferenceSession.create(bytes(graph), { graphOptimizationLevel: "all" });
-  const tensors = feeds.map(
-    ({ type, shape, data }) => new ort.Tensor(type, (type === "uint8" ? bytes : floats)(data), shape),
+  const tensor = ({ type, shape, data }) =>
+    new ort.Tensor(type, (type === "uint8" ? bytes : floats)(data), shape);
+  const feeds = calls.map((call) =>
+    Object.fromEntries(session.inputNames.map((input, at) => [input, tensor(call[at])])),
   );
-  const given = Object.fromEntries(session.inputNames.map((input, index) => [input, tensors[index]]));
-  const found = (await session.run(given))[session.outputNames[0]].data;
+  async function run() {
+    const outputs = [];
+    for (const feed of feeds) outputs.push(await session.run(feed));
+    return outputs;
+  }
+  const found = (await run()).flatMap((output) => [...output[session.outputNames[0]].data]);
   assert(
     reference.every((value, at) => Math.abs(value - found[at]) <= tolerance),
     `The peer is wrong on ${name}.`,
   );
-  return () => session.run(given);
+  return run;
 }
 
 /** Each job's median, in µs. The first rounds let the engine finish compiling. */
@@ -68,7 +74,9 @@ row("Workload", "surgsdk, µs", "onnxruntime-web, µs", "Its fastest form", "Lea
 row("---", "--:", "--:", "---", "--:");
 for (const workload of workloads) {
   const jobs = { surgsdk: await ours(workload) };
-  for (const [form, graph] of Object.entries(workload.graphs)) jobs[form] = await peer(graph, workload);
+  for (const { graphs, calls } of workload.ways) {
+    for (const [form, graph] of Object.entries(graphs)) jobs[form] = await peer(graph, calls, workload);
+  }
   const { surgsdk, ...forms } = await race(jobs);
   const [form, best] = Object.entries(forms).sort(([, a], [, b]) => a - b)[0];
   row(workload.name, surgsdk.toFixed(0), best.toFixed(0), form, `${(best / surgsdk).toFixed(2)}x`);
