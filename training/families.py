@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from surgsdk.errors import Error, needs_extra
 from surgsdk.model.file import Model
+from surgsdk.model.inputs import MEASURES
 from surgsdk.model.matching import check_axes, check_rotations, select
-from surgsdk.training import ridge
+from surgsdk.training import costs
 from surgsdk.training.data.dataset import Dataset, Fitted
 from surgsdk.training.options import Options
 from surgsdk.trajectory import Trajectory
@@ -31,10 +32,15 @@ def check(model: Model, trajectories: Sequence[Trajectory], options: Options) ->
             raise error.about(trajectory.source or f"recording {index + 1}") from None
 
 
+def is_outdated(model: Model) -> bool:
+    """Whether it is a default model of format 1, whose random convolutions are scored but no longer fitted."""
+    return not model.provenance.arch and model.inputs.view != MEASURES
+
+
 def retrain(model: Model, data: Dataset, options: Options, penalty: float | None = None) -> Fitted:
     """With every learned weight free to change."""
     if not model.provenance.arch:
-        return ridge.refit(model, data, options)
+        return costs.fit(model.inputs, data, options.classes or model.classes)
     from surgsdk.training import neural
 
     return neural.refit(model, data, options, penalty)
@@ -43,7 +49,7 @@ def retrain(model: Model, data: Dataset, options: Options, penalty: float | None
 def transfer(model: Model, data: Dataset, options: Options) -> Fitted:
     """With the first layers frozen, and with scores for people left out."""
     if not model.provenance.arch:
-        return ridge.refit(model, data, options, transfer=True)
+        return costs.transfer(model.inputs, data, options.classes or model.classes, model.network)
     from surgsdk.training import neural
 
     return neural.transfer(model, data, options)

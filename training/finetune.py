@@ -7,10 +7,11 @@ from surgsdk.model.file import Model
 from surgsdk.training import families
 from surgsdk.training.assembly.trained import assemble
 from surgsdk.training.data.alignment import restandardised
-from surgsdk.training.data.planning import raw
 from surgsdk.training.data.screening import screen_examples
 from surgsdk.training.examples import Example
 from surgsdk.training.options import Options
+from surgsdk.training.predictions import expected_score, predict
+from surgsdk.training.train import train
 
 # In standard deviations. The ratings can teach a smaller change; a larger one would leave the input range.
 _USUAL_CHANGE = 2.0
@@ -20,13 +21,22 @@ def finetune(model: Model, examples: Sequence[Example], options: Options | None 
     """The first layers stay as they are. The interval, guards and experts' ranges come from the new examples."""
     options = options or Options()
     families.check(model, [example.trajectory for example in examples], options)
+    if families.is_outdated(model):
+        model = _imitated(model, examples)
     screened = screen_examples(model.inputs, examples)
-    plain = raw(model.inputs)
-    windows = [plain.motion(example.trajectory).windows(0) for example in screened.examples]
-    inputs = restandardised(model.inputs, model.inputs, windows, _USUAL_CHANGE)
+    inputs = restandardised(model.inputs, model.inputs, screened.raw_windows(model.inputs), _USUAL_CHANGE)
     data = screened.dataset(inputs, options.seed)
     fitted = families.transfer(replace(model, inputs=inputs), data, options)
     old = model.provenance.to_dict()
     origin = {name: old.get(name) for name in ("description", "recordings", "participants")}
     facts = {"recipe": old.get("recipe"), "seed": options.seed, "finetuned_from": origin}
     return assemble(inputs, screened, data, fitted, model.provenance.arch, facts)
+
+
+def _imitated(model: Model, examples: Sequence[Example]) -> Model:
+    """A model of today's family that scores these recordings as the old one does."""
+    usable = screen_examples(model.inputs, examples).examples
+    windows = [model.inputs.motion(example.trajectory).windows(0) for example in usable]
+    scores = expected_score(predict(model.network, windows)[0]).clip(0, 10)
+    labelled = [replace(example, rating=score / 10) for example, score in zip(usable, scores, strict=True)]
+    return replace(train(labelled, Options(classes=model.classes)), provenance=model.provenance)

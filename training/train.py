@@ -16,7 +16,7 @@ def train(examples: Sequence[Example], options: Options | None = None) -> Model:
     options = options or Options()
     inputs = plan_inputs([example.trajectory for example in examples], options)
     screened = screen_examples(inputs, examples)
-    inputs = standardised(inputs, [inputs.motion(e.trajectory).windows(0) for e in screened.examples])
+    inputs = standardised(inputs, screened.raw_windows(inputs))
     data = screened.dataset(inputs, options.seed)
     arch = options.network
     with needs_extra("neural" if arch else "train"):
@@ -25,7 +25,7 @@ def train(examples: Sequence[Example], options: Options | None = None) -> Model:
 
             fitted = neural.fit(data, options)
         else:
-            from surgsdk.training import ridge
+            from surgsdk.training import costs
 
-            fitted = ridge.fit(inputs, data, options)
+            fitted = costs.fit(inputs, data, options.classes)
     return assemble(inputs, screened, data, fitted, arch, {"recipe": options.recipe, "seed": options.seed})

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from benchmarks.speed.machine import processor
 from benchmarks.speed.markdown import figure
 from benchmarks.speed.networks import US, Race
-from surgsdk.scoring.scorer import TIERS
+from surgsdk._runtime import TIERS
 
 _OURS, _THEIRS, _INK = "#0b7a75", "#b4bcc4", "#24292f"
 

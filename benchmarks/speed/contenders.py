@@ -10,7 +10,7 @@ from benchmarks.speed.peers import Run, litert, onnx_runtime, open_vino, pytorch
 from benchmarks.speed.rewrites import PooledTflite, file_of, onnx_files, own_lstm_files, widened
 from benchmarks.speed.timing import Job, fastest
 from benchmarks.speed.workloads import Workload
-from surgsdk.scoring.scorer import TIERS
+from surgsdk._runtime import TIERS
 from surgsdk.training.export.tflite_graph import TfliteGraph
 
 

@@ -8,7 +8,7 @@ from benchmarks.speed.checking import checker
 from benchmarks.speed.markdown import figure, table, times
 from benchmarks.speed.timing import Timing, race
 from benchmarks.speed.workloads import Workload
-from surgsdk.scoring.scorer import TIERS
+from surgsdk._runtime import TIERS
 
 US = "surgsdk"
 _OUR_VARIETY = 8

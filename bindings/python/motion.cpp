@@ -2,17 +2,11 @@
 #include <pybind11/stl.h>
 
 #include <string_view>
+#include <utility>
 
 #include "model/model.h"
-#include "motion/clean.h"
-#include "motion/filter.h"
-#include "motion/metrics.h"
-#include "motion/outline.h"
-#include "motion/resample.h"
-#include "motion/ring.h"
+#include "motion/action.h"
 #include "motion/rounding.h"
-#include "motion/waiting.h"
-#include "motion/windows.h"
 #include "recording.h"
 
 namespace surgsdk::python {
@@ -26,64 +20,77 @@ motion::Inputs parse_inputs(std::string_view section, Arena& arena) {
   return inputs;
 }
 
-// A recording, cleaned. One that cannot be mended can still say which of its poses were tracked.
+Array<float> to_array(std::span<const float> values) {
+  return Array<float>(std::ssize(values), values.data());
+}
+
+// A recording in the runtime's hands. One that cannot be cleaned can still say which of its poses were
+// tracked.
 class Motion {
  public:
   Motion(std::string_view inputs, const Recording& recording)
       : inputs_(parse_inputs(inputs, arena_)),
-        frames_(inputs_, recording.frames(), arena_),
-        tracked_({recording.frames(), inputs_.tool_count()}) {
-    Arena passing;
-    motion::Ring ring(inputs_, recording.frames(), passing);
+        action_(inputs_, *motion::find_axes(SURGSDK_AXES_MODEL), recording.seconds(), recording.frames(),
+                arena_) {
     check_memory(arena_);
-    check_memory(passing);
     check(recording.feed(
         [&](double time, const surgsdk_pose* poses, int tools, const float* extras, int count) {
           const bool fits = tools == inputs_.tool_count() && count == inputs_.extra_count();
-          return fits ? ring.push(time, poses, extras) : SURGSDK_WRONG_FRAME_SHAPE;
+          return fits ? action_.ring.push(time, poses, extras) : SURGSDK_WRONG_FRAME_SHAPE;
         }));
-    check(ring.copy_to(frames_, 0));
-    motion::judge_poses(frames_, *motion::find_axes(SURGSDK_AXES_MODEL));
-    bool* tracked = tracked_.mutable_data();
-    for (int row = 0; row < frames_.count; ++row) {
-      for (int tool = 0; tool < inputs_.tool_count(); ++tool)
-        *tracked++ = is_tracked(frames_.column(tool)[row]);
-    }
-    motion::trim_waiting(frames_);
-    mended_ = motion::mend(frames_);
   }
 
-  [[nodiscard]] Array<bool> tracked() const { return tracked_; }
+  Array<bool> tracked() {
+    check(action_.judge(0));
+    stage_ = Stage::kOther;
+    const motion::Frames& frames = action_.frames();
+    Array<bool> all({frames.count, inputs_.tool_count()});
+    bool* tracked = all.mutable_data();
+    for (int row = 0; row < frames.count; ++row) {
+      for (int tool = 0; tool < inputs_.tool_count(); ++tool)
+        *tracked++ = is_tracked(frames.column(tool)[row]);
+    }
+    return all;
+  }
 
   py::tuple outline() {
-    Array<float> traits(motion::trait_count(inputs_));
-    const float size = motion::outline(standard(), std::span(traits.mutable_data(), traits.size()));
-    const motion::Timing timing = motion::timing(frames_);
-    return py::make_tuple(timing.duration, timing.mean_interval, timing.longest_pause, size, traits);
+    reach(Stage::kPrepared);
+    const motion::Outline& found = action_.outline();
+    return py::make_tuple(found.duration, found.mean_interval, found.longest_pause, found.size,
+                          found.rounding, to_array(found.traits));
+  }
+
+  // When the action starts and ends, between its waits.
+  py::tuple span() {
+    reach(Stage::kPrepared);
+    return py::make_tuple(action_.start_time(), action_.end_time());
+  }
+
+  Array<float> measures_by_hand() {
+    if (inputs_.view != motion::View::kMeasures) check(SURGSDK_BAD_ARGUMENT);
+    reach(Stage::kPrepared);
+    return to_array(action_.measures_by_hand());
   }
 
   Array<float> windows(uint64_t seed) {
-    const motion::Track& track = standard();
-    Arena arena;
-    motion::Windows windows(inputs_, frames_.duration(), arena);
-    check_memory(arena);
-    windows.cut(frames_, track, seed);
+    reach(Stage::kPrepared);
+    motion::Windows& windows = action_.cut(seed);
     Array<float> all({windows.count(), windows.steps(), windows.channels});
     for (int i = 0; i < windows.count(); ++i) std::ranges::copy(windows.make(i), all.mutable_data(i));
     return all;
   }
 
   std::vector<motion::Metrics> metrics() {
-    const motion::Track& track = smooth();
-    std::vector<float> scratch(motion::metrics_scratch_size(track.count));
+    reach(Stage::kSmooth);
     std::vector<motion::Metrics> all(inputs_.tool_count());
-    for (int tool = 0; tool < inputs_.tool_count(); ++tool) all[tool] = motion::measure(track, tool, scratch);
+    for (int tool = 0; tool < inputs_.tool_count(); ++tool) all[tool] = action_.metrics(tool);
     return all;
   }
 
   // Its first and last times, and steps x tools x 7 of position and rotation.
   py::tuple smoothed() {
-    const motion::Track& track = smooth();
+    reach(Stage::kSmooth);
+    const motion::Track& track = action_.track();
     Array<float> poses({track.count, inputs_.tool_count(), 7});
     for (int tool = 0; tool < inputs_.tool_count(); ++tool) {
       for (int row = 0; row < track.count; ++row) {
@@ -91,38 +98,44 @@ class Motion {
         std::copy_n(pose.lane, 7, poses.mutable_data(row, tool));
       }
     }
-    return py::make_tuple(frames_.time[0], frames_.time[frames_.count - 1], poses);
+    const motion::Frames& frames = action_.frames();
+    return py::make_tuple(frames.time[0], frames.time[frames.count - 1], poses);
   }
 
  private:
-  motion::Track& standard() {
-    check(mended_);
-    if (!track_) track_.emplace(inputs_, motion::standard_step_count(frames_.duration()), arena_);
-    check_memory(arena_);
-    motion::resample(frames_, track_->capacity, *track_);
-    return *track_;
-  }
+  enum class Stage { kOther, kSmooth, kPrepared };
 
-  const motion::Track& smooth() {
-    motion::Track& track = standard();
-    motion::low_pass(track);
-    return track;
+  void reach(Stage stage) {
+    if (std::exchange(stage_, Stage::kOther) != stage)
+      check(stage == Stage::kSmooth ? action_.smooth(0) : action_.prepare(0));
+    stage_ = stage;
   }
 
   Arena arena_;
   motion::Inputs inputs_;
-  motion::Frames frames_;
-  Array<bool> tracked_;
-  Status mended_;
-  std::optional<motion::Track> track_;
+  motion::Action action_;
+  Stage stage_ = Stage::kOther;
 };
 
-py::dict stroke_families(std::string_view inputs) {
-  using namespace pybind11::literals;
+// The name, role, scale, tool, other tool and extra channel of each trait. Those that it is not of are -1.
+py::list traits(std::string_view section) {
   Arena arena;
-  const motion::StrokeFamilies counts(parse_inputs(inputs, arena));
-  return py::dict("path"_a = counts.path, "timing"_a = counts.timing, "spacing"_a = counts.spacing,
-                  "place"_a = counts.place, "summary"_a = counts.summary);
+  const motion::Inputs inputs = parse_inputs(section, arena);
+  py::list all;
+  const auto add = [&](const motion::Label& label) {
+    all.append(py::make_tuple(label.kind.name, static_cast<int>(label.kind.role), label.kind.scale,
+                              label.tool, label.other_tool, label.extra));
+  };
+  if (inputs.view == motion::View::kMeasures) {
+    for (int i = 0; i < motion::measure_count(inputs); ++i) add(motion::label_of(inputs, i));
+    return all;
+  }
+  for (const char* name : motion::kSharedTraits) add({{name, motion::Role::kContext}});
+  for (int tool = 0; tool < inputs.tool_count(); ++tool) {
+    for (const char* name : motion::kToolTraits) add({{name, motion::Role::kContext}, tool});
+  }
+  for (int i = 0; i < inputs.extra_count(); ++i) add({.kind = {"level", motion::Role::kContext}, .extra = i});
+  return all;
 }
 
 float rounding_step(const py::array_t<double>& position) {
@@ -153,13 +166,15 @@ void bind_motion(py::module_& module) {
   module.attr("MAX_EXTRAS") = motion::kMaxExtras;
   module.attr("ROUNDING_STEPS") = motion::kRoundingSteps;
   module.def("rounding_step", rounding_step);
-  module.def("stroke_families", stroke_families);
+  module.def("traits", traits);
   module.def("to_openxr", to_openxr, py::arg("axes"), py::arg("position").noconvert(),
              py::arg("rotation").noconvert());
   py::class_<Motion>(module, "Motion")
       .def(py::init<std::string_view, const Recording&>())
       .def("tracked", &Motion::tracked)
       .def("outline", &Motion::outline)
+      .def("span", &Motion::span)
+      .def("measures_by_hand", &Motion::measures_by_hand)
       .def("windows", &Motion::windows)
       .def("metrics", &Motion::metrics)
       .def("smoothed", &Motion::smoothed);

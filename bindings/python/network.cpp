@@ -42,7 +42,8 @@ class Network {
     const Array<float> windows = as_floats(values);
     if (!windows) throw py::type_error("windows must be an array of numbers");
     if (windows.ndim() != 3 || windows.shape(1) < 1 || windows.shape(1) > nn::kMaxSteps ||
-        windows.shape(2) != network_.channels || passes < 0 || passes > nn::kMaxPasses) {
+        windows.shape(2) != network_.channels || passes < 0 || passes > nn::kMaxPasses ||
+        !nn::is_finite({windows.data(), static_cast<size_t>(windows.size())})) {
       check(SURGSDK_BAD_ARGUMENT);
     }
     const py::ssize_t count = windows.shape(0);

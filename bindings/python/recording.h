@@ -15,6 +15,11 @@ class Recording {
   Recording(const py::handle& trajectory, const py::sequence& tools, const py::sequence& extras);
 
   [[nodiscard]] int frames() const { return static_cast<int>(time_.size()); }
+  // What a stream needs to hold it, whatever its times are.
+  [[nodiscard]] double seconds() const {
+    const double duration = frames() > 0 ? time_.data()[frames() - 1] - time_.data()[0] : 0;
+    return duration > 0 && duration <= motion::kMaxSeconds ? duration + 1 : 1;
+  }
 
   // Calls push(time, poses, tool count, extras, extra count) for each frame. Needs no GIL.
   template <class Push>

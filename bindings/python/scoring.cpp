@@ -146,12 +146,25 @@ py::tuple summarise(const Array<float>& mean, const Array<float>& variance) {
   score::Tally tally(static_cast<int>(mean.shape(1)));
   for (py::ssize_t window = 0; window < mean.shape(0); ++window)
     tally.add(mean.data(window), variance.data(window));
-  return py::make_tuple(tally.score(), tally.spread(), tally.result({.passes = 1}, 1).uncertainty);
+  return py::make_tuple(tally.score(), tally.spread(), tally.result({.passes = 1}, 1, 0).uncertainty);
+}
+
+// By their numbers. The first, which stands for the best, has none.
+py::tuple tier_names() {
+  const char* names[SURGSDK_TIER_NEON_DOTPROD + 1] = {};
+  names[SURGSDK_TIER_SCALAR] = "scalar";
+  names[SURGSDK_TIER_AVX2] = "avx2";
+  names[SURGSDK_TIER_AVX_VNNI] = "avx-vnni";
+  names[SURGSDK_TIER_AVX512_VNNI] = "avx512-vnni";
+  names[SURGSDK_TIER_NEON] = "neon";
+  names[SURGSDK_TIER_NEON_DOTPROD] = "neon-dotprod";
+  return {py::cast(std::to_array(names))};
 }
 
 }  // namespace
 
 void bind_scoring(py::module_& module) {
+  module.attr("TIERS") = tier_names();
   module.def("summarise", summarise);
   py::class_<Recording>(module, "Recording").def(py::init<py::handle, py::sequence, py::sequence>());
 

@@ -41,9 +41,22 @@ void read_guards(Reader& reader, const motion::Inputs& inputs, Guards& guards) {
   }
   guards.random_limit = reader.real(-FLT_MAX, FLT_MAX);
   for (std::span<float>* values :
-       {&guards.trait_low, &guards.trait_high, &guards.trait_gain, &guards.random_slopes}) {
+       {&guards.familiar.low, &guards.familiar.high, &guards.familiar.gain, &guards.random_slopes}) {
     *values = reader.array<float>({motion::trait_count(inputs)});
   }
+}
+
+void read_experience(Reader& reader, const motion::Inputs& inputs, Experience& experience) {
+  if (reader.at_end()) return;
+  const int traits = motion::trait_count(inputs);
+  for (std::span<float>* values :
+       {&experience.range.low, &experience.range.high, &experience.range.gain, &experience.centre}) {
+    *values = reader.array<float>({traits});
+  }
+  int shape[2];
+  reader.shape(shape, traits);
+  reader.require(shape[1] == traits);
+  experience.whitening = reader.values<float>(static_cast<size_t>(shape[0]) * traits);
 }
 
 void read_self_test(Reader& reader, const nn::Network& network, SelfTest& test) {
@@ -75,9 +88,10 @@ Status read_inputs(Bytes section, Arena& arena, motion::Inputs& inputs) {
     inputs.extras = arena.take<const char*>(reader.integer(0, motion::kMaxExtras));
     for (const char*& name : inputs.extras) name = reader.text();
     inputs.axes_known = reader.flag();
-    inputs.view = static_cast<motion::View>(reader.integer(0, static_cast<int>(motion::View::kStroke)));
+    inputs.view = static_cast<motion::View>(reader.integer(0, static_cast<int>(motion::View::kMeasures)));
     inputs.rate = reader.real(0.01F, kMaxRate);
-    inputs.steps = reader.integer(2, kMaxSteps);
+    inputs.steps =
+        inputs.view == motion::View::kMeasures ? reader.integer(1, 1) : reader.integer(2, kMaxSteps);
     int shape[2];
     reader.shape(shape, kMaxSteps);
     const auto [rows, channels] = shape;
@@ -87,6 +101,13 @@ Status read_inputs(Bytes section, Arena& arena, motion::Inputs& inputs) {
     inputs.mean = reader.values<float>(static_cast<size_t>(rows) * channels);
     inputs.gain = reader.array<float>({channels});
     reader.require(std::ranges::all_of(inputs.mean, [](float mean) { return std::abs(mean) < 1e30F; }));
+    if (reader.at_end() && inputs.view != motion::View::kMeasures) return;  // as in format 1
+    int resting[1];
+    reader.shape(resting, 1 + inputs.extra_count());
+    reader.require(resting[0] == 1 + inputs.extra_count() ||
+                   (resting[0] == 0 && inputs.view != motion::View::kMeasures));
+    inputs.resting = reader.values<float>(resting[0]);
+    reader.require(std::ranges::all_of(inputs.resting, [](float limit) { return limit > 1e-15F; }));
   });
 }
 
@@ -105,6 +126,8 @@ Status read_model(Bytes file, int max_tier, Model& model) {
                     [&](Reader& reader) { read_guards(reader, model.inputs, model.guards); }));
   SURGSDK_TRY(parse(find_section(file, "CLAS"), model.arena,
                     [&](Reader& reader) { read_class_names(reader, model); }));
+  SURGSDK_TRY(parse(find_section(file, "EXPR"), model.arena,
+                    [&](Reader& reader) { read_experience(reader, model.inputs, model.experience); }));
   return parse(find_section(file, "TEST"), model.arena,
                [&](Reader& reader) { read_self_test(reader, model.network, model.self_test); });
 }

@@ -13,6 +13,21 @@ namespace surgsdk::model {
 
 constexpr size_t kMaxFileBytes = size_t{1} << 28;
 
+// A trait counts for (its distance outside low..high, times gain) squared. A sum above 1 lies outside.
+struct Range {
+  std::span<float> low;
+  std::span<float> high;
+  std::span<float> gain;
+};
+
+// The traits on which the interval was measured: within the range, and with whitening x (traits - centre) no
+// longer than 1. It is empty in a model that does not say.
+struct Experience {
+  Range range;
+  std::span<float> centre;
+  std::span<float> whitening;  // rows x traits
+};
+
 // What the model may be asked to score.
 struct Guards {
   float shortest;
@@ -23,10 +38,7 @@ struct Guards {
   float largest;
   float coarsest_rounding;
   float random_limit;  // traits whose sum with random_slopes is above this are those of random motion
-  // A trait counts for (its distance outside low..high, times gain) squared. A sum above 1 is unfamiliar.
-  std::span<float> trait_low;
-  std::span<float> trait_high;
-  std::span<float> trait_gain;
+  Range familiar;
   std::span<float> random_slopes;
 };
 
@@ -54,6 +66,7 @@ struct Model {
   motion::Inputs inputs{};
   nn::Network network{};
   Guards guards{};
+  Experience experience{};
   Scoring scoring{};
   SelfTest self_test{};
   std::span<const char*> class_names;  // empty where the classes are numbers

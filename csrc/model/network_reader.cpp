@@ -43,7 +43,7 @@ class NetworkReader {
     graph.kernels = &kernels_;
     const int channels = in_.integer(1, kMaxChannels);
     graph.input = {channels, channels, read_grid()};
-    const auto branches = arena_.take<nn::Chain>(in_.integer(1, kMaxBranches));
+    const auto branches = arena_.take<nn::Chain>(in_.integer(0, kMaxBranches));
     for (nn::Chain& branch : branches) {
       give_sequence(graph.input);
       branch = read_chain();
@@ -52,6 +52,7 @@ class NetworkReader {
       graph.branches_sampled |= branch.is_sampled();
     }
     graph.branches = branches;
+    if (branches.empty()) graph.joined_width = channels;
     give_vector(graph.joined_width);
     graph.head = read_chain();
     if (graph.branches_sampled) graph.head.shared = 0;

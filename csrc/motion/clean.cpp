@@ -4,16 +4,14 @@
 #include <bit>
 
 #include "motion/rounding.h"
+#include "motion/tracker.h"
 
 namespace surgsdk::motion {
 namespace {
 
-constexpr float kLargestExtra = 1e15F;
 constexpr double kSameTime = 1e-6;
 constexpr double kMostLostShare = 0.3;
-// A step to or from exactly zero is impossible if it is this long, and this much faster than the step beside
-// it.
-constexpr float kLeastJump = 0.01F;
+// A jump to or from exactly zero is impossible if it is this much faster than the step beside it.
 constexpr double kJumpSpeedRatio = 8;
 constexpr double kLongestGlitch = 0.1;  // seconds
 constexpr int kMostGlitchFrames = 100;
@@ -96,39 +94,17 @@ void align_signs(std::span<Cell> poses) {
   }
 }
 
-bool is_present(float extra) { return std::abs(extra) < kLargestExtra; }
-
-// Of frames with one time, each tool and channel keeps its last good value.
-void merge_repeated_times(Frames& frames) {
-  const Inputs& inputs = frames.inputs;
-  int kept = 0;
-  while (kept + 1 < frames.count && frames.time[kept + 1] - frames.time[kept] >= kSameTime) ++kept;
-  for (int row = kept + 1; row < frames.count; ++row) {
-    const bool repeats = frames.time[row] - frames.time[kept] < kSameTime;
-    if (!repeats) frames.time[++kept] = frames.time[row];
-    for (int tool = 0; tool < inputs.tool_count(); ++tool) {
-      const auto poses = frames.column(tool);
-      if (!repeats || is_tracked(poses[row])) poses[kept] = poses[row];
-    }
-    for (int i = 0; i < inputs.extra_count(); ++i) {
-      if (!repeats || is_present(frames.extra(i, row))) frames.extra(i, kept) = frames.extra(i, row);
-    }
-  }
-  frames.count = std::min(frames.count, kept + 1);
-}
-
 struct Rows {
   int first, last;
 };
 
 // Interpolates across one tool's or channel's gaps, and narrows `whole` to the rows between its ends.
 template <class IsGood, class Fill>
-Status bridge(const Frames& frames, Rows& whole, IsGood is_good, Fill fill) {
+Status bridge(const Frames& frames, Rows& whole, Loss& loss, IsGood is_good, Fill fill) {
   const auto time = frames.time;
-  double longest = 0;
   double total = 0;
   const auto lose = [&](int from, int to) {
-    longest = std::max(longest, time[to] - time[from]);
+    loss.longest = std::max(loss.longest, time[to] - time[from]);
     total += time[to] - time[from];
   };
   int previous = -1;
@@ -150,9 +126,8 @@ Status bridge(const Frames& frames, Rows& whole, IsGood is_good, Fill fill) {
   if (previous < 0) return SURGSDK_TRACKING_LOST;
   lose(previous, frames.count - 1);
   whole.last = std::min(whole.last, previous);
-  const bool bridged =
-      longest <= longest_bridge(frames.duration()) && total <= kMostLostShare * frames.duration();
-  return bridged ? SURGSDK_OK : SURGSDK_TRACKING_LOST;
+  loss.total = std::max(loss.total, total);
+  return SURGSDK_OK;
 }
 
 void move_to_origin(Frames& frames) {
@@ -210,8 +185,13 @@ void judge_poses(Frames& frames, const Axes& axes) {
   }
 }
 
-Status mend(Frames& frames) {
-  merge_repeated_times(frames);
+Status Loss::judge(double duration) const {
+  return longest <= longest_bridge(duration) && total <= kMostLostShare * seen ? SURGSDK_OK
+                                                                               : SURGSDK_TRACKING_LOST;
+}
+
+Status bridge_losses(Frames& frames, Loss& loss) {
+  loss = {.seen = frames.duration()};
   if (frames.count < 2) return SURGSDK_TOO_SHORT;
   if (frames.duration() > kMaxSeconds) return SURGSDK_IMPLAUSIBLE_TIMING;
 
@@ -219,12 +199,12 @@ Status mend(Frames& frames) {
   for (int tool = 0; tool < frames.inputs.tool_count(); ++tool) {
     const auto poses = frames.column(tool);
     SURGSDK_TRY(bridge(
-        frames, whole, [&](int row) { return is_tracked(poses[row]); },
+        frames, whole, loss, [&](int row) { return is_tracked(poses[row]); },
         [&](int row, int from, int to, float share) { poses[row] = lerp(poses[from], poses[to], share); }));
   }
   for (int i = 0; i < frames.inputs.extra_count(); ++i) {
     SURGSDK_TRY(bridge(
-        frames, whole, [&](int row) { return is_present(frames.extra(i, row)); },
+        frames, whole, loss, [&](int row) { return is_present(frames.extra(i, row)); },
         [&](int row, int from, int to, float share) {
           frames.extra(i, row) = std::lerp(frames.extra(i, from), frames.extra(i, to), share);
         }));

@@ -17,9 +17,21 @@ void judge_poses(Frames& frames, const Axes& axes);
 // The verdict of judge_poses.
 inline bool is_tracked(const Cell& pose) { return pose.lane[kLanes - 1] != 0; }
 
-// After judge_poses: merges repeated times, bridges short losses of tracking and trims those at either end.
-// On success there are two or more frames, at rising times, and every value is finite.
-Status mend(Frames& frames);
+inline bool is_present(float extra) { return std::abs(extra) < 1e15F; }
+
+// How much tracking was lost, in seconds.
+struct Loss {
+  double longest = 0;
+  double total = 0;  // of the tool or channel that lost most
+  double seen = 0;   // the time that was looked at
+
+  // Whether an action of this length can be scored all the same.
+  [[nodiscard]] Status judge(double duration) const;
+};
+
+// After undo_tracker_faults: bridges losses of tracking, and trims those at either end. On success there are
+// two or more frames, at rising times, and every value is finite.
+Status bridge_losses(Frames& frames, Loss& loss);
 
 // How long a gap can be bridged in an action of this length.
 double longest_bridge(double duration);

@@ -29,10 +29,6 @@ class Butterworth {
   }
 
  private:
-  // Keeps a decay towards zero out of the denormal numbers, which are slow.
-  static constexpr float kTiny = 1e-15F;
-  static constexpr Cell kDither{{kTiny, kTiny, kTiny, kTiny, kTiny, kTiny, kTiny, kTiny}};
-
   float gain_, momentum_;
   Cell in1_{}, in2_{}, out1_{}, out2_{};
 };

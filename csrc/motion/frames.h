@@ -12,6 +12,7 @@
 namespace surgsdk::motion {
 
 constexpr int kLanes = 8;
+constexpr int kMaxColumns = kMaxTools + kMaxExtras / kLanes;
 
 // For a tool, laid out as surgsdk_pose.
 struct Cell {
@@ -35,7 +36,25 @@ struct Cell {
   }
 };
 
+// Keeps a filter's decay towards zero out of the denormal numbers, which are slow.
+constexpr Cell kDither{{1e-15F, 1e-15F, 1e-15F, 1e-15F, 1e-15F, 1e-15F, 1e-15F, 1e-15F}};
+
 inline Cell lerp(const Cell& a, const Cell& b, float share) { return a + (b - a) * share; }
+
+// Moves poses together, as a change of the tracker's origin does.
+struct Rigid {
+  static Rigid between(const Cell& from, const Cell& to) {
+    return {from.position(), to.position(), normalised(to.rotation() * inverse(from.rotation()))};
+  }
+
+  Cell operator()(const Cell& pose) const {
+    return Cell::pose(to + rotated(pose.position() - from, turn), turn * pose.rotation(),
+                      pose.lane[kLanes - 1]);
+  }
+
+  Vec3 from{}, to{};
+  Quaternion turn{0, 0, 0, 1};
+};
 
 inline int column_count(const Inputs& inputs) {
   return inputs.tool_count() + (inputs.extra_count() + kLanes - 1) / kLanes;
@@ -69,7 +88,7 @@ class Table {
 // Frames at their own times.
 struct Frames : Table {
   Frames(const Inputs& inputs, int capacity, Arena& arena)
-      : Table(inputs, capacity, arena), time(arena.take<double>(capacity)) {}
+      : Table(inputs, capacity, arena), time(arena.take<double>(capacity)), rows(arena.take<int>(capacity)) {}
 
   [[nodiscard]] double duration() const { return count > 0 ? time[count - 1] - time[0] : 0; }
 
@@ -82,8 +101,25 @@ struct Frames : Table {
     count = last - first + 1;
   }
 
+  // Keeps the motion from one time to a later one, both within the frames' own.
+  void cut(double start, double end) {
+    const auto times = time.first(count);
+    const auto first = static_cast<int>(std::ranges::upper_bound(times, start) - times.begin()) - 1;
+    const auto last = static_cast<int>(std::ranges::lower_bound(times, end) - times.begin());
+    keep(first, last);
+    const auto move = [this](int row, int towards, double to) {
+      const auto share = static_cast<float>((to - time[row]) / (time[towards] - time[row]));
+      for (int i = 0; i < columns; ++i) column(i)[row] = lerp(column(i)[row], column(i)[towards], share);
+      time[row] = to;
+    };
+    move(0, 1, start);
+    move(count - 1, count - 2, end);
+  }
+
   std::span<double> time;
-  float rounding = 0;  // the coarsest step to which a tool's positions came rounded
+  std::span<int> rows;                    // room for a list of them
+  float update_interval[kMaxTools] = {};  // the seconds between a tool's poses that were new
+  float rounding = 0;                     // the coarsest step to which a tool's positions came rounded
 };
 
 // Frames at equal intervals.

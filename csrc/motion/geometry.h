@@ -25,6 +25,11 @@ struct Quaternion {
   friend Quaternion operator-(Quaternion a, Quaternion b) {
     return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w};
   }
+  friend Quaternion operator*(Quaternion a, Quaternion b) {
+    const Vec3 u{a.x, a.y, a.z}, v{b.x, b.y, b.z};
+    const Vec3 axis = v * a.w + u * b.w + cross(u, v);
+    return {axis.x, axis.y, axis.z, a.w * b.w - dot(u, v)};
+  }
   friend Quaternion operator*(Quaternion a, float k) { return {a.x * k, a.y * k, a.z * k, a.w * k}; }
 };
 
@@ -32,6 +37,13 @@ inline float dot(Quaternion a, Quaternion b) { return (a.x * b.x + a.y * b.y) + 
 
 // Zero stays zero.
 inline Quaternion normalised(Quaternion q) { return q * (1 / std::sqrt(dot(q, q) + 1e-20F)); }
+
+inline Quaternion inverse(Quaternion unit) { return {-unit.x, -unit.y, -unit.z, unit.w}; }
+
+inline Vec3 rotated(Vec3 v, Quaternion unit) {
+  const Vec3 axis{unit.x, unit.y, unit.z};
+  return v + cross(axis, cross(axis, v) + v * unit.w) * 2;
+}
 
 // The angle between two nearby unit quaternions: 4 asin(chord / 2), to third order.
 inline float angle_between(Quaternion a, Quaternion b) {

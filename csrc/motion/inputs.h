@@ -19,7 +19,8 @@ struct Tool {
 enum class View {
   kRandomWindows,  // the cutting paper's: `steps` frames at a time, drawn at random and kept in order
   kSequence,       // the skill paper's: the whole recording at `rate`
-  kStroke,         // ours: `steps` equal shares of the path and of the time
+  kStroke,         // for those networks, ours: `steps` equal shares of the path and of the time
+  kMeasures,       // the default recipe's: one step, of measures that take no account of order
 };
 
 struct Inputs {
@@ -32,6 +33,8 @@ struct Inputs {
   // A channel becomes (value - mean) * gain. Both are empty while training has yet to measure them.
   std::span<float> mean;  // one row, or in the stroke view one for each step
   std::span<float> gain;
+  // How far a tool strays while it waits, in metres, and then each extra channel. Format 1 has none.
+  std::span<float> resting;
 
   [[nodiscard]] int tool_count() const { return static_cast<int>(tools.size()); }
   [[nodiscard]] int extra_count() const { return static_cast<int>(extras.size()); }

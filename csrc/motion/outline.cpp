@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "motion/measure_list.h"
+#include "motion/shape.h"
+#include "motion/tracker.h"
+
 namespace surgsdk::motion {
 namespace {
 
-constexpr int kSharedTraits = 4;
-constexpr int kTraitsPerTool = 8;
 // Steps are averaged this many at a time, which takes out most tremor and noise.
 constexpr int kBlock = 4;
 
@@ -17,7 +19,7 @@ Cell block_mean(std::span<const Cell> cells, int block) {
 
 // Sums over one tool's path, in doubles since a long one has many small terms.
 struct Sums {
-  double x = 0, y = 0, z = 0, xx = 0, yy = 0, zz = 0, xy = 0, xz = 0, yz = 0;
+  Scatter scatter;
   double path = 0, fine_path = 0, bends = 0, turning = 0;
   double apart = 0, apart_squared = 0;  // from the first tool
 };
@@ -32,11 +34,7 @@ Sums sum_over(const Track& track, int tool) {
   Vec3 previous_step = block_mean(poses, 1).position() - start;
   for (int block = 1; block < track.count / kBlock; ++block) {
     const Cell pose = block_mean(poses, block);
-    const Vec3 from_start = pose.position() - start;
-    const double x = from_start.x, y = from_start.y, z = from_start.z;
-    sums.x += x, sums.y += y, sums.z += z;
-    sums.xx += x * x, sums.yy += y * y, sums.zz += z * z;
-    sums.xy += x * y, sums.xz += x * z, sums.yz += y * z;
+    sums.scatter.add(pose.position() - start, 1);
 
     const Vec3 step = pose.position() - previous.position();
     sums.path += length(step);
@@ -55,53 +53,40 @@ Sums sum_over(const Track& track, int tool) {
   return sums;
 }
 
-// The spread of the positions, and their breadth and depth as shares of it, from the covariance's invariants.
-struct Shape {
-  double radius, breadth, depth;
-};
-
-Shape shape_of(const Sums& sums, double count) {
-  const double x = sums.x / count, y = sums.y / count, z = sums.z / count;
-  const double xx = sums.xx / count - x * x, yy = sums.yy / count - y * y, zz = sums.zz / count - z * z;
-  const double xy = sums.xy / count - x * y, xz = sums.xz / count - x * z, yz = sums.yz / count - y * z;
-  const double trace = std::max(xx + yy + zz, 1e-18);
-  const double minors =
-      std::max(xx * yy - xy * xy + xx * zz - xz * xz + yy * zz - yz * yz, 1e-8 * trace * trace);
-  const double determinant = xx * (yy * zz - yz * yz) - xy * (xy * zz - yz * xz) + xz * (xy * yz - yy * xz);
-  return {std::sqrt(trace), std::sqrt(minors) / trace,
-          std::sqrt(std::max(determinant, 0.0) / (minors * trace))};
-}
-
-// A logarithm that levels off at `floor`, below which differences are noise.
-float log_above(double value, double floor) { return std::log(static_cast<float>(value + floor)); }
-
 }  // namespace
 
-Timing timing(const Frames& frames) {
-  double pause = 0;
-  for (int row = 1; row < frames.count; ++row)
-    pause = std::max(pause, frames.time[row] - frames.time[row - 1]);
-  return {static_cast<float>(frames.duration()), static_cast<float>(frames.duration() / (frames.count - 1)),
-          static_cast<float>(pause)};
+Pauses pauses(const Frames& frames) {
+  Pauses found;
+  for (int row = 1; row < frames.count; ++row) {
+    const auto seconds = static_cast<float>(frames.time[row] - frames.time[row - 1]);
+    found.longest = std::max(found.longest, seconds);
+    for (int tool = 0; seconds > found.longest_moving && tool < frames.inputs.tool_count(); ++tool) {
+      const auto poses = frames.column(tool);
+      if (length((poses[row] - poses[row - 1]).position()) >= kLeastJump) found.longest_moving = seconds;
+    }
+  }
+  return found;
 }
 
 int trait_count(const Inputs& inputs) {
-  return kSharedTraits + kTraitsPerTool * inputs.tool_count() + inputs.extra_count();
+  if (inputs.view == View::kMeasures) return measure_count(inputs);
+  return static_cast<int>(kSharedTraits.size() + kToolTraits.size() * inputs.tools.size() +
+                          inputs.extras.size());
 }
 
-float outline(const Track& standard, std::span<float> traits) {
+float write_traits(const Track& standard, std::span<float> traits) {
   const double duration = standard.duration();
   const int blocks = standard.count / kBlock;
-  auto out = traits.begin() + kSharedTraits;
+  auto out = traits.begin() + kSharedTraits.size();
   double size = 0, path = 0, fine_path = 0;
   for (int tool = 0; tool < standard.inputs.tool_count(); ++tool) {
     const Sums sums = sum_over(standard, tool);
-    const Shape shape = shape_of(sums, blocks);
+    const Shape shape = sums.scatter.shape(blocks);
     const double apart = sums.apart / (blocks - 1);
     size = std::max(size, shape.radius);
     path += sums.path;
     fine_path += sums.fine_path;
-    const float tool_traits[kTraitsPerTool] = {
+    const float tool_traits[kToolTraits.size()] = {
         log_above(shape.radius, 0.001),
         log_above(shape.breadth, 0.1),
         log_above(shape.depth, 0.003),
@@ -118,7 +103,7 @@ float outline(const Track& standard, std::span<float> traits) {
     for (int row = 0; row < standard.count; ++row) sum += standard.extra(i, row);
     *out++ = std::asinh(static_cast<float>(sum / standard.count));
   }
-  const float shared_traits[kSharedTraits] = {
+  const float shared_traits[kSharedTraits.size()] = {
       log_above(duration, 0.1),
       log_above(size, 0.001),
       log_above(path / duration, 0.002),

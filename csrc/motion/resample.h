@@ -8,8 +8,10 @@ namespace surgsdk::motion {
 // How many steps cover this duration at about this rate. Steps always reach exactly from end to end.
 int step_count(double duration, float rate, int least);
 
-// Checks, metrics and the stroke view all work on the standard track, of about 60 steps a second.
-inline int standard_step_count(double duration) { return step_count(duration, 60, 12); }
+// Checks, metrics and our own views all work on the standard track, of about this many steps a second.
+constexpr float kStandardRate = 60;
+
+inline int standard_step_count(double duration) { return step_count(duration, kStandardRate, 12); }
 
 // Each step is the mean of the motion over the interval around it, so faster frames are not aliased. The
 // first and last steps are the first and last frames.

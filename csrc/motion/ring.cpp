@@ -81,34 +81,38 @@ void Ring::copy_rows(const Word* words, int from, int to, Frames& frames) const 
   }
 }
 
-Status Ring::copy_to(Frames& frames, double last_seconds) const {
+uint64_t Ring::first_from(Range range, double time) const {
+  while (range.first < range.end) {
+    const uint64_t middle = range.first + (range.end - range.first) / 2;
+    if (time_of(middle) < time) {
+      range.first = middle + 1;
+    } else {
+      range.end = middle;
+    }
+  }
+  return range.first;
+}
+
+Status Ring::find(double last_seconds, Range& range) const {
   // In this order, a reset in between gives an empty action, never two actions joined.
   const uint64_t end = end_.load(std::memory_order_acquire);
   const uint64_t start = std::min(start_.load(std::memory_order_acquire), end);
-
-  uint64_t first = start;
+  range = {start, end};
   if (last_seconds > 0 && start < end) {
-    const double since = time_of(end - 1) - last_seconds;
-    first = end - std::min(end - start, slots_ - 1);
-    for (uint64_t last = end - 1; first < last;) {
-      const uint64_t middle = first + (last - first) / 2;
-      if (time_of(middle) < since) {
-        first = middle + 1;
-      } else {
-        last = middle;
-      }
-    }
+    range.first =
+        first_from({end - std::min(end - start, slots_ - 1), end - 1}, time_of(end - 1) - last_seconds);
   }
   // Only the frame before the first proves that none is missing.
-  const uint64_t oldest_needed = first > start ? first - 1 : first;
-  if (!is_intact(oldest_needed)) return SURGSDK_ACTION_TOO_LONG;
+  return is_intact(range.first > start ? range.first - 1 : start) ? SURGSDK_OK : SURGSDK_ACTION_TOO_LONG;
+}
 
-  frames.count = static_cast<int>(end - first);
-  const uint64_t slot = first % slots_;
-  const auto before_wrap = static_cast<int>(std::min(end - first, slots_ - slot));
+Status Ring::copy_to(Frames& frames, Range range) const {
+  frames.count = range.count();
+  const uint64_t slot = range.first % slots_;
+  const auto before_wrap = static_cast<int>(std::min(range.end - range.first, slots_ - slot));
   copy_rows(&words_[slot * frame_words_], 0, before_wrap, frames);
   copy_rows(words_.data(), before_wrap, frames.count, frames);
-  return is_intact(oldest_needed) ? SURGSDK_OK : SURGSDK_ACTION_TOO_LONG;
+  return is_intact(range.first) ? SURGSDK_OK : SURGSDK_ACTION_TOO_LONG;
 }
 
 }  // namespace surgsdk::motion

@@ -21,14 +21,25 @@ class Ring {
   Status push(double time, const surgsdk_pose* poses, const float* extras);
   void reset();
 
-  // The reading side. Copies the action or, where last_seconds is above zero, its end.
-  Status copy_to(Frames& frames, double last_seconds) const;
+  // Frames by their numbers, from `first` to before `end`.
+  struct Range {
+    uint64_t first, end;
+
+    [[nodiscard]] int count() const { return static_cast<int>(end - first); }
+  };
+
+  // The reading side. Finds the action or, where last_seconds is above zero, its end.
+  Status find(double last_seconds, Range& range) const;
+  // The first of these frames that is at `time` or later.
+  [[nodiscard]] uint64_t first_from(Range range, double time) const;
+  [[nodiscard]] double time_of(uint64_t frame) const;
+  Status copy_to(Frames& frames, Range range) const;
+  // Whether the writer has yet to come round to this frame. What was read of it counts only if so.
+  [[nodiscard]] bool is_intact(uint64_t frame) const;
 
  private:
   using Word = std::atomic<uint64_t>;
 
-  [[nodiscard]] double time_of(uint64_t frame) const;
-  [[nodiscard]] bool is_intact(uint64_t frame) const;
   void copy_rows(const Word* words, int from, int to, Frames& frames) const;
 
   const int tools_;

@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "base/random.h"
+#include "motion/measure_list.h"
 #include "motion/resample.h"
 
 namespace surgsdk::motion {
 namespace {
 
 int track_steps(const Inputs& inputs, double duration) {
-  if (inputs.view == View::kStroke) return 0;
+  if (inputs.view == View::kStroke || inputs.view == View::kMeasures) return 0;
   return step_count(duration, inputs.rate, inputs.view == View::kRandomWindows ? inputs.steps : 2);
 }
 
@@ -26,6 +27,7 @@ float* write_matrix(float* out, Quaternion q) {
 
 int channel_count(const Inputs& inputs) {
   if (inputs.view == View::kStroke) return StrokeFamilies(inputs).channels();
+  if (inputs.view == View::kMeasures) return measure_count(inputs);
   int count = inputs.extra_count();
   for (const Tool& tool : inputs.tools)
     count += !tool.has_rotation ? 3 : inputs.view == View::kSequence ? 12 : 7;
@@ -55,6 +57,12 @@ void Windows::cut(const Frames& frames, const Track& standard, uint64_t seed) {
   steps_ = inputs_.view == View::kSequence ? track_.count : inputs_.steps;
   count_ = track_.count / steps_;
   if (inputs_.view == View::kRandomWindows) draw_rows(seed);
+}
+
+void Windows::take(std::span<const float> measures) {
+  steps_ = count_ = 1;
+  for (int c = 0; c < channels; ++c)
+    window_[c] = inputs_.mean.empty() ? measures[c] : (measures[c] - inputs_.mean[c]) * inputs_.gain[c];
 }
 
 // Fisher-Yates from the inside out: one more row changes one place, so a slightly longer recording gets
@@ -93,7 +101,7 @@ void Windows::normalise(std::span<float> window) const {
 
 std::span<const float> Windows::make(int index) {
   const auto window = window_.first(static_cast<size_t>(steps_) * channels);
-  if (stroke_) return window;
+  if (stroke_ || inputs_.view == View::kMeasures) return window;
   if (inputs_.view == View::kRandomWindows) {
     const auto rows = shuffled_.subspan(static_cast<size_t>(index) * steps_, steps_);
     // With its own comparison, since libc++ keeps the plain sort of ints in its shared library.

@@ -18,6 +18,8 @@ class Windows {
   Windows(const Inputs& inputs, double max_seconds, Arena& arena);
 
   void cut(const Frames& frames, const Track& standard, uint64_t seed);
+  // In the view that is one step of measures. These are not clamped, so that worse can always score lower.
+  void take(std::span<const float> measures);
 
   // One window is made at a time, and lasts until the next is asked for.
   std::span<const float> make(int index);

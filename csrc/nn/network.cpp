@@ -1,6 +1,8 @@
 // Runs a network: once as far as each chain's first dropout, and from there a block of passes at a time.
 #include "nn/network.h"
 
+#include <bit>
+
 #include "nn/graph.h"
 #include "surgsdk.h"
 
@@ -63,10 +65,11 @@ class Prediction {
         passes_(sampling.passes) {}
 
   void run(const float* window, float* mean, float* variance) const {
-    const Grid grid = graph_.input.grid;
-    context_.kernels.quantize(window, static_cast<size_t>(steps_) * graph_.input.channels, 1 / grid.step,
-                              static_cast<float>(grid.zero), buffers_.input);
-    share_branches();
+    if (graph_.branches.empty()) {
+      average(window);
+    } else {
+      share_branches(window);
+    }
     const Chain& head = graph_.head;
     const Layers sampled = head.layers.subspan(shared(head).size());
     const float* vector = run_once(shared(head), {.vector = buffers_.joined.data()}, kNoPass).vector;
@@ -105,8 +108,21 @@ class Prediction {
     return pair[values == pair[0].data() ? 1 : 0].data();
   }
 
+  // With no branches, the head takes the window's mean, which is neither rounded nor clamped.
+  void average(const float* window) const {
+    const int channels = graph_.input.channels;
+    float* joined = buffers_.joined.data();
+    std::fill_n(joined, channels, 0.0F);
+    for (int step = 0; step < steps_; ++step, window += channels) {
+      for (int c = 0; c < channels; ++c) joined[c] += window[c] / static_cast<float>(steps_);
+    }
+  }
+
   // Runs each branch to its end, or else to its first dropout, where its value is held.
-  void share_branches() const {
+  void share_branches(const float* window) const {
+    const Grid grid = graph_.input.grid;
+    context_.kernels.quantize(window, static_cast<size_t>(steps_) * graph_.input.channels, 1 / grid.step,
+                              static_cast<float>(grid.zero), buffers_.input);
     float* joined = buffers_.joined.data();
     for (size_t b = 0; b < graph_.branches.size(); ++b) {
       const Chain& branch = graph_.branches[b];
@@ -221,6 +237,13 @@ class Prediction {
 };
 
 }  // namespace
+
+// By their bits, which vectorises.
+bool is_finite(std::span<const float> values) {
+  uint32_t carries = 0;
+  for (const float value : values) carries |= (std::bit_cast<uint32_t>(value) & 0x7f800000U) + 0x00800000U;
+  return carries >> 31U == 0;
+}
 
 int Network::tier() const { return graph->kernels->tier; }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "base/arena.h"
 
@@ -40,5 +41,8 @@ struct Sampling {
 // 1 <= steps <= max_steps. The results are finite whatever it holds: NaN counts as zero.
 void predict(const Network& network, Workspace& workspace, const float* window, int steps, Sampling sampling,
              float* mean, float* variance);
+
+// What `predict` needs of a window from outside.
+bool is_finite(std::span<const float> values);
 
 }  // namespace surgsdk::nn

@@ -6,30 +6,64 @@
 
 namespace surgsdk::score {
 
-Status check_timing(const model::Guards& guards, const motion::Timing& timing) {
-  if (timing.duration < guards.shortest) return SURGSDK_TOO_SHORT;
-  if (timing.mean_interval > guards.longest_interval || timing.duration > guards.longest) {
-    return SURGSDK_IMPLAUSIBLE_TIMING;
+namespace {
+
+// Each trait counts for its distance outside its range, times its gain.
+double squared_distance(const model::Range& range, std::span<const float> traits) {
+  double sum = 0;
+  for (size_t i = 0; i < range.gain.size(); ++i) {
+    const double outside = std::max({0.0F, range.low[i] - traits[i], traits[i] - range.high[i]});
+    sum += outside * range.gain[i] * outside * range.gain[i];
   }
-  // Some loggers write nothing while the tool rests. Elsewhere, missing frames are lost tracking.
-  const double longest_pause =
-      std::max<double>(guards.longest_pause, motion::longest_bridge(timing.duration));
-  return timing.longest_pause > longest_pause ? SURGSDK_TRACKING_LOST : SURGSDK_OK;
+  return sum;
 }
 
-Status check_motion(const model::Guards& guards, float size, float rounding, std::span<const float> traits) {
-  if (size > guards.largest) return SURGSDK_IMPLAUSIBLE_UNITS;
-  if (rounding > guards.coarsest_rounding) return SURGSDK_ROUNDED_POSITIONS;
-  if (size < guards.smallest) return SURGSDK_NOT_MOVING;
-  double novelty = 0;
-  double randomness = 0;
-  for (size_t i = 0; i < traits.size(); ++i) {
-    const double outside =
-        std::max({0.0F, guards.trait_low[i] - traits[i], traits[i] - guards.trait_high[i]});
-    novelty += outside * guards.trait_gain[i] * outside * guards.trait_gain[i];
-    randomness += double{traits[i]} * guards.random_slopes[i];
+Status judge_timing(const model::Guards& guards, const motion::Outline& outline) {
+  if (outline.duration < guards.shortest) return SURGSDK_TOO_SHORT;
+  if (outline.mean_interval > guards.longest_interval || outline.duration > guards.longest) {
+    return SURGSDK_IMPLAUSIBLE_TIMING;
   }
-  return novelty <= 1 && randomness <= guards.random_limit ? SURGSDK_OK : SURGSDK_UNFAMILIAR_MOTION;
+  return SURGSDK_OK;
+}
+
+Status judge_motion(const model::Guards& guards, const motion::Outline& outline) {
+  if (outline.size > guards.largest) return SURGSDK_IMPLAUSIBLE_UNITS;
+  if (outline.longest_pause >
+      std::max<double>(guards.longest_pause, motion::longest_bridge(outline.duration)))
+    return SURGSDK_TRACKING_LOST;
+  if (outline.rounding > guards.coarsest_rounding) return SURGSDK_ROUNDED_POSITIONS;
+  if (outline.size < guards.smallest) return SURGSDK_NOT_MOVING;
+  double randomness = 0;
+  for (size_t i = 0; i < outline.traits.size(); ++i)
+    randomness += double{outline.traits[i]} * guards.random_slopes[i];
+  const bool is_familiar =
+      squared_distance(guards.familiar, outline.traits) <= 1 && randomness <= guards.random_limit;
+  return is_familiar ? SURGSDK_OK : SURGSDK_UNFAMILIAR_MOTION;
+}
+
+}  // namespace
+
+Status judge(const model::Guards& guards, Status prepared, const motion::Outline& outline) {
+  // Rounded positions jump, which can pass for a tracker's faults.
+  if (prepared == SURGSDK_TRACKING_LOST && outline.rounding > guards.coarsest_rounding)
+    return SURGSDK_ROUNDED_POSITIONS;
+  // Time in other units makes an action long, and each of its frames a pause.
+  if (outline.duration > 0 && (prepared == SURGSDK_OK || outline.duration > guards.longest))
+    SURGSDK_TRY(judge_timing(guards, outline));
+  SURGSDK_TRY(prepared);
+  return judge_motion(guards, outline);
+}
+
+float novelty(const model::Experience& experience, std::span<const float> traits) {
+  const size_t count = experience.centre.size();
+  double squares = 0;
+  for (size_t row = 0; row < experience.whitening.size(); row += count) {
+    float sum = 0;
+    for (size_t i = 0; i < count; ++i)
+      sum += experience.whitening[row + i] * (traits[i] - experience.centre[i]);
+    squares += double{sum} * sum;
+  }
+  return static_cast<float>(std::sqrt(std::max(squares, squared_distance(experience.range, traits))));
 }
 
 }  // namespace surgsdk::score

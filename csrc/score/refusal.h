@@ -6,8 +6,10 @@
 
 namespace surgsdk::score {
 
-Status check_timing(const model::Guards& guards, const motion::Timing& timing);
+// `prepared` is what Action::prepare gave for this outline. A failure there may have a cause that says more.
+Status judge(const model::Guards& guards, Status prepared, const motion::Outline& outline);
 
-Status check_motion(const model::Guards& guards, float size, float rounding, std::span<const float> traits);
+// How far the traits lie beyond those that the interval was measured on. Up to 1 is as far as new people do.
+float novelty(const model::Experience& experience, std::span<const float> traits);
 
 }  // namespace surgsdk::score

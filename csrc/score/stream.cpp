@@ -1,71 +1,34 @@
 #include "score/stream.h"
 
-#include <algorithm>
-
-#include "motion/clean.h"
-#include "motion/filter.h"
-#include "motion/repair.h"
-#include "motion/resample.h"
-#include "motion/waiting.h"
 #include "score/refusal.h"
 
 namespace surgsdk::score {
 namespace {
 
 constexpr int kMoments = 24;
-// A fault may be brief or long, so each moment is repaired along with this many moments to either side.
-constexpr double kRepairReaches[] = {1.5, 3.5};
+// A fault may be brief or long, so each moment is mended along with this many moments to either side.
+// Measures are sums, which the first serves alone.
+constexpr double kReaches[] = {1.5, 3.5};
 
 }  // namespace
 
 Stream::Stream(const model::Model& model, const motion::Axes& axes, double max_seconds, int max_frames)
     : model_(model),
-      axes_(axes),
-      max_seconds_(max_seconds),
-      ring_(model.inputs, max_frames, arena_),
-      frames_(model.inputs, max_frames, arena_),
-      repaired_(model.inputs, max_frames, arena_),
-      standard_(model.inputs, motion::standard_step_count(max_seconds), arena_),
-      windows_(model.inputs, max_seconds, arena_),
-      workspace_(nn::make_workspace(model.network, windows_.max_steps, arena_)),
-      traits_(arena_.take<float>(motion::trait_count(model.inputs))),
-      metrics_scratch_(arena_.take<float>(motion::metrics_scratch_size(standard_.capacity))),
-      window_scores_(arena_.take<float>(windows_.max_count)) {}
+      action_(model.inputs, axes, max_seconds, max_frames, arena_),
+      workspace_(nn::make_workspace(model.network, action_.windows().max_steps, arena_)),
+      window_scores_(arena_.take<float>(action_.windows().max_count)) {}
 
-Status Stream::take_frames(const Request& request) {
-  SURGSDK_TRY(ring_.copy_to(frames_, request.last_seconds));
-  motion::judge_poses(frames_, axes_);
-  return SURGSDK_OK;
+Status Stream::prepare(const Request& request) {
+  const Status prepared = action_.prepare(request.last_seconds);
+  return judge(model_.guards, prepared, action_.outline());
 }
 
-Status Stream::resample_frames() {
-  if (frames_.duration() > max_seconds_) return SURGSDK_ACTION_TOO_LONG;
-  motion::resample(frames_, motion::standard_step_count(frames_.duration()), standard_);
-  return SURGSDK_OK;
-}
-
-Status Stream::take_scorable_frames(const Request& request) {
-  SURGSDK_TRY(take_frames(request));
-  motion::trim_waiting(frames_);
-  if (const Status mended = motion::mend(frames_); mended != SURGSDK_OK) {
-    // Rounded positions jump, which can pass for a tracker's faults.
-    const bool is_rounded = frames_.rounding > model_.guards.coarsest_rounding;
-    return mended == SURGSDK_TRACKING_LOST && is_rounded ? SURGSDK_ROUNDED_POSITIONS : mended;
-  }
-  SURGSDK_TRY(check_timing(model_.guards, motion::timing(frames_)));
-  SURGSDK_TRY(resample_frames());
-  const float size = motion::outline(standard_, traits_);
-  return check_motion(model_.guards, size, frames_.rounding, traits_);
-}
-
-Tally Stream::run_network(const motion::Frames& frames, nn::Sampling sampling,
-                          std::span<float> window_scores) {
-  windows_.cut(frames, standard_, sampling.seed);
+Tally Stream::run_network(motion::Windows& windows, nn::Sampling sampling, std::span<float> window_scores) {
   Tally tally(model_.network.classes);
-  for (int i = 0; i < windows_.count(); ++i) {
+  for (int i = 0; i < windows.count(); ++i) {
     float mean[SURGSDK_MAX_CLASSES];
     float variance[SURGSDK_MAX_CLASSES];
-    nn::predict(model_.network, workspace_, windows_.make(i).data(), windows_.steps(), sampling, mean,
+    nn::predict(model_.network, workspace_, windows.make(i).data(), windows.steps(), sampling, mean,
                 variance);
     const float score = tally.add(mean, variance);
     if (!window_scores.empty()) window_scores[i] = score;
@@ -75,51 +38,51 @@ Tally Stream::run_network(const motion::Frames& frames, nn::Sampling sampling,
 
 Status Stream::score(const Request& request, surgsdk_result& result) {
   scored_windows_ = 0;
-  SURGSDK_TRY(take_scorable_frames(request));
-  result =
-      run_network(frames_, request.sampling, window_scores_).result(model_.scoring, request.sampling.passes);
+  SURGSDK_TRY(prepare(request));
+  const Tally tally = run_network(action_.cut(request.sampling.seed), request.sampling, window_scores_);
+  result = tally.result(model_.scoring, request.sampling.passes,
+                        novelty(model_.experience, action_.outline().traits));
   if (request.last_seconds > 0) result.calibrated = 0;  // the interval was measured on whole actions
   scored_windows_ = result.windows;
   return SURGSDK_OK;
 }
 
-// A moment's contribution is what the score loses against the same action with that stretch repaired. Asking
+// A moment's contribution is what the score loses against the same action with that stretch mended. Asking
 // the whole pipeline works for any network, and counts what a pause costs through the duration too.
 Status Stream::explain(const Request& request, std::span<surgsdk_moment, SURGSDK_MAX_MOMENTS> moments,
                        int& count) {
-  SURGSDK_TRY(take_scorable_frames(request));
-  const float score = run_network(frames_, request.sampling, {}).score();
-  motion::low_pass(standard_);
-  const float pace = motion::typical_speed(standard_);
-  const double length = frames_.duration() / kMoments;
+  SURGSDK_TRY(prepare(request));
+  const uint64_t seed = request.sampling.seed;
+  const float score = run_network(action_.cut(seed), request.sampling, {}).score();
+  const auto reaches = std::span(kReaches).first(model_.inputs.view == motion::View::kMeasures ? 1 : 2);
+  const double start = action_.start_time();
+  const double length = (action_.end_time() - start) / kMoments;
   count = kMoments;
   for (int i = 0; i < kMoments; ++i) {
-    const double middle = frames_.time[0] + (i + 0.5) * length;
+    const double middle = start + (i + 0.5) * length;
     double contribution = 0;
-    for (const double reach : kRepairReaches) {
-      motion::repair(frames_, middle - reach * length, middle + reach * length, pace, repaired_);
-      motion::resample(repaired_, motion::standard_step_count(repaired_.duration()), standard_);
-      contribution += (score - run_network(repaired_, request.sampling, {}).score()) / (2 * reach);
+    for (const double reach : reaches) {
+      motion::Windows& mended = action_.cut_mended(middle - reach * length, middle + reach * length, seed);
+      contribution += (score - run_network(mended, request.sampling, {}).score()) / (2 * reach);
     }
-    moments[i] = {frames_.time[0] + i * length, frames_.time[0] + (i + 1) * length,
-                  contribution / std::size(kRepairReaches)};
+    moments[i] = {start + i * length, start + (i + 1) * length,
+                  contribution / static_cast<double>(reaches.size())};
   }
   return SURGSDK_OK;
 }
 
 Status Stream::measure(const Request& request, int tool, motion::Metrics& metrics) {
-  SURGSDK_TRY(take_frames(request));
-  SURGSDK_TRY(motion::mend(frames_));
-  SURGSDK_TRY(resample_frames());
-  motion::low_pass(standard_);
-  metrics = motion::measure(standard_, tool, metrics_scratch_);
+  SURGSDK_TRY(action_.smooth(request.last_seconds));
+  metrics = action_.metrics(tool);
   return SURGSDK_OK;
 }
 
 Status Stream::predict(nn::Sampling sampling, const float* windows, int count, int steps, float* mean,
                        float* variance) {
-  if (count < 0 || steps < 1 || steps > windows_.max_steps) return SURGSDK_BAD_ARGUMENT;
+  if (count < 0 || steps < 1 || steps > action_.windows().max_steps) return SURGSDK_BAD_ARGUMENT;
   const nn::Network& network = model_.network;
+  if (!nn::is_finite({windows, static_cast<size_t>(count) * steps * network.channels}))
+    return SURGSDK_BAD_ARGUMENT;
   for (size_t i = 0; i < static_cast<size_t>(count); ++i) {
     nn::predict(network, workspace_, windows + i * steps * network.channels, steps, sampling,
                 mean + i * network.classes, variance + i * network.classes);

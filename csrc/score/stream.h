@@ -2,10 +2,7 @@
 #pragma once
 
 #include "model/model.h"
-#include "motion/axes.h"
-#include "motion/metrics.h"
-#include "motion/ring.h"
-#include "motion/windows.h"
+#include "motion/action.h"
 #include "score/tally.h"
 
 namespace surgsdk::score {
@@ -22,7 +19,7 @@ class Stream {
   // False if there was not enough memory, and then nothing else may be called.
   [[nodiscard]] bool is_ready() const { return !arena_.failed(); }
 
-  motion::Ring& ring() { return ring_; }
+  motion::Ring& ring() { return action_.ring; }
 
   Status score(const Request& request, surgsdk_result& result);
   [[nodiscard]] std::span<const float> window_scores() const { return window_scores_.first(scored_windows_); }
@@ -32,23 +29,13 @@ class Stream {
                  float* variance);
 
  private:
-  Status take_frames(const Request& request);
-  Status resample_frames();
-  Status take_scorable_frames(const Request& request);
-  Tally run_network(const motion::Frames& frames, nn::Sampling sampling, std::span<float> window_scores);
+  Status prepare(const Request& request);
+  Tally run_network(motion::Windows& windows, nn::Sampling sampling, std::span<float> window_scores);
 
   const model::Model& model_;
-  const motion::Axes& axes_;
-  const double max_seconds_;
   Arena arena_;
-  motion::Ring ring_;
-  motion::Frames frames_;
-  motion::Frames repaired_;
-  motion::Track standard_;
-  motion::Windows windows_;
+  motion::Action action_;
   nn::Workspace workspace_;
-  std::span<float> traits_;
-  std::span<float> metrics_scratch_;
   std::span<float> window_scores_;
   int scored_windows_ = 0;
 };

@@ -7,6 +7,7 @@ namespace surgsdk::score {
 namespace {
 
 constexpr float kNinetyPercent = 1.645F;  // standard deviations
+constexpr float kPointsPerNovelty = 3;    // for each time that it grows by a factor of e
 
 float surprise(float share) { return share > 0 ? -share * std::log(share) : 0; }
 
@@ -46,14 +47,14 @@ float Tally::margin(const model::Scoring& scoring, int passes) const {
   return scoring.margin + (scoring.margin_per_spread + kNinetyPercent * std::sqrt(doubt)) * whole;
 }
 
-surgsdk_result Tally::result(const model::Scoring& scoring, int passes) const {
+surgsdk_result Tally::result(const model::Scoring& scoring, int passes, float novelty) const {
   surgsdk_result result{};
   result.size = sizeof result;
   result.score = score();
-  const float reach = margin(scoring, passes);
+  const float reach = margin(scoring, passes) + kPointsPerNovelty * std::log(std::max(1.0F, novelty));
   result.low = std::max(result.score - reach, 0.0F);
   result.high = std::min(result.score + reach, 10.0F);
-  result.calibrated = scoring.calibrated && passes >= scoring.passes ? 1 : 0;
+  result.calibrated = scoring.calibrated && passes >= scoring.passes && novelty <= 1 ? 1 : 0;
   result.windows = windows_;
   result.classes = classes_;
   for (int i = 0; i < classes_; ++i) {

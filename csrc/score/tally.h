@@ -17,7 +17,7 @@ class Tally {
   // How far the score moves, in points, with the dropout masks and from window to window.
   [[nodiscard]] float spread() const;
 
-  [[nodiscard]] surgsdk_result result(const model::Scoring& scoring, int passes) const;
+  [[nodiscard]] surgsdk_result result(const model::Scoring& scoring, int passes, float novelty) const;
 
  private:
   [[nodiscard]] float margin(const model::Scoring& scoring, int passes) const;

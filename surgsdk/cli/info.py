@@ -45,7 +45,7 @@ def _facts(scorer: Scorer) -> dict[str, Any]:
         "view": VIEW_NAMES[inputs.view],
         "rate": inputs.rate,
         "channels": model.network.channels,
-        "classes": len(model.network.head[-1].bias),  # type: ignore[union-attr]
+        "classes": model.classes,
         "layers": len(layers),
         "passes": model.scoring.passes,
         "max_seconds": model.scoring.max_seconds,

@@ -16,10 +16,11 @@ from surgsdk.model.layers import Dense, Network
 from surgsdk.model.provenance import Provenance
 from surgsdk.output.replacing import PathLike, replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _HEADER = struct.Struct("<8sII")
 _SECTION = struct.Struct("<4sI")
 _LONGEST_NAME = 256  # characters, so that it is within the runtime's 1,024 bytes
+_NO_RESTING = codec.encode((0,), tuple[int, ...])  # read only in format 1, whose inputs end before that array
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,19 @@ class Guards:
 
 
 @dataclass(frozen=True)
+class Experience:
+    """The traits on which the interval was measured. Outside them it widens, and is not calibrated."""
+
+    # As in Guards.
+    low: Float32
+    high: Float32
+    gain: Float32
+    # And whitening @ (traits - centre) is no longer than 1.
+    centre: Float32
+    whitening: Float32
+
+
+@dataclass(frozen=True)
 class SelfTest:
     passes: int
     window: Float32
@@ -71,6 +85,11 @@ class Model:
     weights: bytes = b""  # the float weights, for finetune and adapt; scoring never reads them
     # Why training left each recording out. It is not saved, since file names can identify people.
     left_out: tuple[str, ...] = ()
+    experience: Experience | None = None
+
+    @property
+    def classes(self) -> int:
+        return len(cast(Dense, self.network.head[-1]).bias)
 
     def described(self, description: str) -> Self:
         """With these words on what it scores and what it was trained on."""
@@ -84,6 +103,7 @@ class Model:
                 b"NETW": network,
                 b"SCOR": codec.encode(self.scoring),
                 b"GARD": codec.encode(self.guards),
+                b"EXPR": codec.encode(self.experience) if self.experience else b"",
                 b"TEST": codec.encode(_self_test(network, self.network.channels)),
                 b"CLAS": self._class_names(),
                 b"PROV": json.dumps(self.provenance.to_dict()).encode(),
@@ -108,12 +128,13 @@ class Model:
         _runtime.Model(data, 0)  # the one validator
         sections = unpack(data)
         return cls(
-            codec.decode(sections[b"INPT"], Inputs),
+            codec.decode(sections[b"INPT"] + _NO_RESTING, Inputs),
             codec.decode(sections[b"NETW"], Network),
             codec.decode(sections[b"SCOR"], Scoring),
             codec.decode(sections[b"GARD"], Guards),
             Provenance.from_json(sections.get(b"PROV", b"")),
             sections.get(b"FLOT", b""),
+            experience=codec.decode(found, Experience) if (found := sections.get(b"EXPR")) else None,
         )
 
 

@@ -11,8 +11,9 @@ from surgsdk.model import codec
 from surgsdk.model.matching import check_rotations, select
 from surgsdk.trajectory import Trajectory
 
-RANDOM_WINDOWS, SEQUENCE, STROKE = range(3)
-VIEW_NAMES = ("random windows", "whole sequence", "stroke")
+RANDOM_WINDOWS, SEQUENCE, STROKE, MEASURES = range(4)
+VIEW_NAMES = ("random windows", "whole sequence", "stroke", "measures")
+_DA_VINCI_PAIRS = ("mtml", "mtmr"), ("mtmr", "mtml"), ("psm1", "psm2"), ("psm2", "psm1")
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,12 @@ class Inputs:
     view: int = RANDOM_WINDOWS
     rate: float = 60.0
     steps: int = 64
-    # A channel becomes (value - mean) * gain, clamped to +-CHANNEL_LIMIT. While these are empty, it stays as it is.
+    # A channel becomes (value - mean) * gain, clamped to +-CHANNEL_LIMIT unless it is a measure.
+    # While these are empty, it stays as it is.
     mean: Float32 = field(default_factory=lambda: np.zeros((0, 0), np.float32))  # (1 or steps, channels)
     gain: Float32 = field(default_factory=lambda: np.zeros(0, np.float32))
+    # How far a tool strays while it waits, in metres, and then each extra channel. It is empty in format 1.
+    resting: Float32 = field(default_factory=lambda: np.zeros(0, np.float32))
 
     def motion(self, trajectory: Trajectory) -> _runtime.Motion:
         """The trajectory in the runtime's own preprocessing."""
@@ -55,7 +59,7 @@ def _partner(index: int, names: tuple[str, ...]) -> int:
         return 1 - index
     folded = [name.casefold() for name in names]
     name = folded[index]
-    for one, other in [("left", "right"), ("right", "left"), ("mtml", "mtmr"), ("mtmr", "mtml")]:
+    for one, other in [("left", "right"), ("right", "left"), *_DA_VINCI_PAIRS]:
         if one in name and name.replace(one, other) in folded:
             return folded.index(name.replace(one, other))
     return -1

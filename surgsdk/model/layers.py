@@ -1,7 +1,8 @@
 """The quantised network, as the model file stores it. Fields are in file order.
 
 A window (steps x channels) goes through each branch. Every branch ends in a vector; these are joined, in
-order, and go through the head, whose last layer, a Dense, gives the classes' logits.
+order, and go through the head, whose last layer, a Dense, gives the classes' logits. With no branches, the
+head takes the window's mean over its steps, neither rounded nor clamped.
 
 Sequences are bytes on a `Grid`; vectors are floats. Integer weights lie within +-WEIGHT_LIMIT, and have one
 scale for each output, so that an output is scale * sum(weight * real input) + bias.

@@ -21,7 +21,7 @@ class Provenance:
     """What code acts on has a field. `facts` holds the rest, which is only shown, as JSON values."""
 
     description: str = ""
-    arch: Arch | None = None  # None for the default family, which has a ridge head
+    arch: Arch | None = None  # None for the default family
     typical: Typical | None = None
     scale: tuple[float, float] | None = None  # the raters' worst and best possible number
     class_names: tuple[str, ...] | None = None  # or their words, worst first

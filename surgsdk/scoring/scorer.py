@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from surgsdk.scoring.moments import Moment
 
 
-# In the order of SURGSDK_TIER_*.
-TIERS = (None, "scalar", "avx2", "avx-vnni", "avx512-vnni", "neon", "neon-dotprod")
 _LARGEST_FILE = 2**28
 _BUNDLED = f"{os.path.dirname(os.path.dirname(__file__))}/models/cut.surgmodel"  # noqa: PTH120
 
@@ -31,10 +29,10 @@ class Scorer:
     """Scores recordings with one model. Threads may share it, and it releases the GIL while it works."""
 
     def __init__(self, data: bytes, max_tier: str | None = None) -> None:
-        if max_tier not in TIERS:
-            raise Error(f"max_tier is one of {list(TIERS[1:])}, not {max_tier!r}.")
+        if max_tier not in _runtime.TIERS:
+            raise Error(f"max_tier is one of {list(_runtime.TIERS[1:])}, not {max_tier!r}.")
         self._data, self._max_tier = data, max_tier
-        self._model = _runtime.Model(data, TIERS.index(max_tier))
+        self._model = _runtime.Model(data, _runtime.TIERS.index(max_tier))
         self._axes_known = self._model.axes_known()
         self._idle: list[tuple[_runtime.Stream, float, int]] = []  # with the seconds and frames each holds
         self.tools = self._model.tools()
@@ -103,7 +101,9 @@ class Scorer:
         except (TypeError, Error) as error:
             sampling(passes, seed)
             shape = f"(K, steps, {self.model.network.channels})"
-            raise Error(f"predict takes numbers of the shape {shape}, and a number of passes.") from error
+            raise Error(
+                f"predict takes finite numbers of the shape {shape}, and a number of passes."
+            ) from error
 
     def self_test(self) -> None:
         """Checks that this machine gives the output stored in the model."""
@@ -112,7 +112,7 @@ class Scorer:
     @property
     def tier(self) -> str:
         """The kernels in use."""
-        return str(TIERS[self._model.tier()])
+        return str(_runtime.TIERS[self._model.tier()])
 
     @property
     def expert_range(self) -> dict[str, dict[str, tuple[float, float]]]:

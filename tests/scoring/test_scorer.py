@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from samples import ROOT, changed, cohort, cut, stored_model
 
 import surgsdk
+from surgsdk._runtime import TIERS
 from surgsdk.formats import write_csv
 from surgsdk.model.file import pack, unpack
 from surgsdk.model.provenance import Provenance
-from surgsdk.scoring.scorer import TIERS
 
 
 @pytest.fixture(scope="module", params=["auto", "cut", "skill"])

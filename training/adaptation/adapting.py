@@ -21,6 +21,7 @@ from surgsdk.training.data.planning import raw
 from surgsdk.training.data.screening import Screened, extents, screen, screen_examples
 from surgsdk.training.examples import Example
 from surgsdk.training.options import Options
+from surgsdk.training.train import train
 from surgsdk.trajectory import Trajectory
 
 _FEWEST_RECORDINGS = 5
@@ -37,6 +38,8 @@ def adapt(
     """Of `options`, the recipe, epochs, seed, device and progress count; the rest are the model's own."""
     options, settings, journal = options or Options(), settings or Settings(), journal or Journal()
     families.check(model, [example.trajectory for example in source] + list(target), options)
+    if families.is_outdated(model):
+        model = train(source, Options(classes=model.classes, seed=options.seed))
     rated = screen_examples(model.inputs, source)
     unrated = _screen_target(model, rated, target)
     for reason in rated.skipped + unrated.skipped:

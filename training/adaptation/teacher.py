@@ -11,9 +11,9 @@ import numpy as np
 
 from surgsdk.arrays import Float32, Float64
 from surgsdk.model.inputs import STROKE, Inputs
+from surgsdk.training.adaptation.convolutions import KERNELS, draw, features
 from surgsdk.training.data.alignment import aligned, normalised
 from surgsdk.training.data.planning import raw, standardised
-from surgsdk.training.ridge.features import KERNELS, draw, features
 from surgsdk.trajectory import Trajectory
 
 _STEPS = 32

@@ -7,9 +7,10 @@ import numpy as np
 
 from surgsdk.arrays import Float64
 from surgsdk.model.file import Guards, Model
+from surgsdk.model.traits import Outline
 from surgsdk.training.assembly.calibration import Calibration
 from surgsdk.training.assembly.trained import expert_range, max_seconds, typical
-from surgsdk.training.data.screening import Outline, Screened
+from surgsdk.training.data.screening import Screened
 from surgsdk.training.guards import fit_guards
 from surgsdk.training.predictions import expected_score
 
@@ -38,7 +39,9 @@ def for_target(
         "adapted": facts | {"recordings": len(ratings), "mean_score": round(10 * float(ratings.mean()), 2)},
     }
     provenance = replace(model.provenance, typical=typical(target.outlines), facts=facts)
-    return replace(model, scoring=scoring, guards=_guards(model, source, target), provenance=provenance)
+    return replace(
+        model, scoring=scoring, guards=_guards(model, source, target), experience=None, provenance=provenance
+    )
 
 
 def _guards(model: Model, source: Screened, target: Screened) -> Guards:
@@ -47,15 +50,11 @@ def _guards(model: Model, source: Screened, target: Screened) -> Guards:
         [np.median(column, axis=0) for column in zip(*group.outlines, strict=True)]
         for group in (source, target)
     )
-    ratios = np.divide(own[:-1], usual[:-1])
+    ratios = np.divide(own[:-1], np.maximum(usual[:-1], 1e-9))
     moved = [
         Outline._make([*(np.array(outline[:-1]) * ratios), outline.traits + own[-1] - usual[-1]])
         for outline in source.outlines
     ]
     people = [example.participant for example in target.examples + source.examples]
     trajectories = [example.trajectory for example in target.examples]
-    guards = fit_guards(model.inputs, model.network, trajectories, target.outlines + moved, people)
-    traits = [outline.traits for outline in target.outlines]
-    low, high = np.min([guards.trait_low, *traits], axis=0), np.max([guards.trait_high, *traits], axis=0)
-    limit = max(guards.random_limit, float(np.max(traits @ guards.random_slopes)) + 1e-3)
-    return replace(guards, trait_low=low, trait_high=high, random_limit=limit)
+    return fit_guards(model.inputs, model.network, trajectories, target.outlines + moved, people)

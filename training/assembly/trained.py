@@ -10,11 +10,12 @@ from surgsdk.arrays import Float32
 from surgsdk.errors import needs_extra
 from surgsdk.model import codec
 from surgsdk.model.file import Model, Scoring
-from surgsdk.model.inputs import Inputs
+from surgsdk.model.inputs import MEASURES, Inputs
 from surgsdk.model.provenance import Arch, Provenance, Typical
+from surgsdk.model.traits import Outline, traits_of
 from surgsdk.training.assembly.calibration import calibrate
 from surgsdk.training.data.dataset import Dataset, Fitted
-from surgsdk.training.data.screening import Outline, Screened
+from surgsdk.training.data.screening import Screened
 from surgsdk.training.examples import Example
 from surgsdk.training.predictions import PASSES
 from surgsdk.trajectory import Trajectory
@@ -33,7 +34,7 @@ def assemble(
 ) -> Model:
     """Puts a fitted network together with its interval, its guards and its experts' ranges."""
     with needs_extra("train"):
-        from surgsdk.training.guards import fit_guards
+        from surgsdk.training.guards import fit_experience, fit_guards, folds_of
 
     unseen = data.where(~np.isnan(fitted.unseen_scores))
     errors = fitted.unseen_scores[~np.isnan(fitted.unseen_scores)] - 10 * unseen.ratings
@@ -47,8 +48,16 @@ def assemble(
         "recordings": len(data),
         "participants": len(set(data.participants)),
         "unseen_error": float(np.abs(errors).mean()) if len(errors) else None,
+        "guessing_error": _guessing_error(unseen, data) if len(errors) else None,
         "left_out": len(screened.skipped),
     }
+    traits = np.array([outline.traits for outline in screened.outlines], np.float64)
+    retakes = traits[:0]
+    if inputs.view == MEASURES:
+        retakes = (
+            np.concatenate([windows[1:, 0] for windows in data.windows], dtype=np.float64) / inputs.gain
+            + inputs.mean
+        )
     # Examples from sheets with different scales share none.
     scales = {(example.scale, example.class_names) for example in screened.examples}
     scale, names = scales.pop() if len(scales) == 1 else (None, None)
@@ -60,7 +69,16 @@ def assemble(
         Provenance("", arch, typical(screened.outlines), scale, names, facts | fitted.report),
         fitted.weights,
         tuple(map(str, screened.skipped)),
+        fit_experience(traits_of(inputs), traits, retakes, folds_of(list(data.participants))),
     )
+
+
+def _guessing_error(unseen: Dataset, data: Dataset) -> float:
+    """That of giving each of these people the mean of everyone else's ratings."""
+    guesses = {
+        person: data.ratings[data.participants != person].mean() for person in set(unseen.participants)
+    }
+    return 10 * float(np.abs([guesses[person] for person in unseen.participants] - unseen.ratings).mean())
 
 
 def typical(outlines: Sequence[Outline]) -> Typical:
@@ -77,8 +95,8 @@ def max_seconds(trajectories: Sequence[Trajectory]) -> float:
 def expert_range(inputs: Inputs, examples: Sequence[Example]) -> tuple[Float32, Float32]:
     """The middle 80% of each metric, over the best-rated quarter of the recordings."""
     ratings = np.array([example.rating for example in examples])
-    bar = max(np.quantile(ratings, 1 - _EXPERT_SHARE, method="higher"), np.unique(ratings)[1])
-    whole = Inputs(inputs.tools)  # metrics count the waiting that the stroke view leaves out
+    bar = max(np.quantile(ratings, 1 - _EXPERT_SHARE, method="higher"), np.unique(ratings)[:2].max())
+    whole = Inputs(inputs.tools)  # metrics count the waiting that scoring leaves out
     best = [whole.motion(example.trajectory).metrics() for example in examples if example.rating >= bar]
     low, high = np.quantile(best, [0.1, 0.9], axis=0).astype(np.float32)
     return low, high

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -9,13 +10,20 @@ import numpy as np
 from surgsdk import _runtime
 from surgsdk.arrays import Float32
 from surgsdk.errors import Error
-from surgsdk.model.inputs import RANDOM_WINDOWS, SEQUENCE, STROKE, Inputs, tools_of
+from surgsdk.model.inputs import MEASURES, RANDOM_WINDOWS, SEQUENCE, STROKE, Inputs, tools_of
+from surgsdk.model.traits import outline_of, traits_of
 from surgsdk.motion.units import check_possible
 from surgsdk.training.options import Options
 from surgsdk.trajectory import Trajectory
 
 _LEAST_SEQUENCE_STEPS = 30
 _STROKE_STEPS = 32
+_LEAST_DEVIATION = 0.02
+_LEVELS = ("level", "highest", "lowest")  # in an extra channel's own units, where other measures have none
+# A waiting hand stays within this share of the motion's size, and within these metres.
+_RESTING_SHARE, _RESTING_METRES = 0.35, (0.0003, 0.02)
+_RESTING_RANGE = 0.15  # likewise, of an extra channel's usual range
+_SAMPLE = 40
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
@@ -31,7 +39,8 @@ def plan_inputs(trajectories: Sequence[Trajectory], options: Options) -> Inputs:
     usual = Counter(tools_of(trajectory) for trajectory in timed).most_common(1)[0][0]
     inputs = Inputs(usual, _informative_extras(timed), _axes_known(trajectories))
     if options.recipe == "auto":
-        return replace(inputs, view=STROKE, steps=_STROKE_STEPS)
+        view, steps = (STROKE, _STROKE_STEPS) if options.network else (MEASURES, 1)
+        return replace(inputs, view=view, steps=steps, resting=_resting(inputs, timed))
     if options.arch == "skill":
         steps_rate = max(1.0, float(np.ceil(_LEAST_SEQUENCE_STEPS / duration)))
         return replace(inputs, extras=(), view=SEQUENCE, rate=min(steps_rate, 1000.0))
@@ -49,6 +58,17 @@ def standardised(inputs: Inputs, windows: Sequence[Float32]) -> Inputs:
         # same way at each: its mean then keeps its precision, and the score moves smoothly with it.
         dither = np.arange(inputs.steps) * _GOLDEN_RATIO % 1 - 0.5
         mean += np.outer(dither, deviation) * _runtime.CHANNEL_LIMIT / 127
+    elif inputs.view == MEASURES:
+        # A fault that never varied must still count when it does, so each measure has a gain.
+        stacked = np.concatenate(windows, dtype=np.float64)
+        mean, deviation = stacked.mean(0), stacked.std((0, 1))
+        rests = dict(zip(inputs.extras, inputs.resting[1:], strict=True))
+        least = [
+            rests[trait.extra] if trait.name in _LEVELS and trait.extra else 1
+            for trait in traits_of(raw(inputs))
+        ]
+        gain = 1 / np.maximum(deviation, _LEAST_DEVIATION * np.array(least))
+        return replace(inputs, mean=mean.astype(np.float32), gain=gain.astype(np.float32))
     else:
         means = np.array([recording.mean((0, 1), dtype=np.float64) for recording in windows])
         variances = np.array([recording.var((0, 1), dtype=np.float64) for recording in windows])
@@ -63,6 +83,20 @@ def standardised(inputs: Inputs, windows: Sequence[Float32]) -> Inputs:
 def raw(inputs: Inputs) -> Inputs:
     """The inputs without their standardisation."""
     return replace(inputs, mean=np.zeros((0, 0), np.float32), gain=np.zeros(0, np.float32))
+
+
+def _resting(inputs: Inputs, trajectories: Sequence[Trajectory]) -> Float32:
+    sample = trajectories[:: 1 + len(trajectories) // _SAMPLE]
+    sizes = []
+    for trajectory in sample:
+        with suppress(Error):  # screening says what is wrong with it
+            sizes.append(outline_of(replace(inputs, view=STROKE), trajectory).size)
+    resting = [np.clip(_RESTING_SHARE * np.median(sizes or [0]), *_RESTING_METRES)]
+    for name in inputs.extras:
+        columns = (trajectory.extras[name] for trajectory in trajectories)
+        ranges = np.array([np.ptp(finite) for each in columns if len(finite := each[np.isfinite(each)])])
+        resting.append(np.clip(_RESTING_RANGE * np.median(ranges[ranges > 0]), 1e-12, 1e12))
+    return np.array(resting, np.float32)
 
 
 def _informative_extras(trajectories: Sequence[Trajectory]) -> tuple[str, ...]:

@@ -1,8 +1,11 @@
 """Other takes of one motion, to teach a model which differences should change or refuse a score."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
-from surgsdk.arrays import Float64
+from surgsdk.arrays import Float64, Int64
+from surgsdk.model.traits import Outline
 from surgsdk.motion.tracking import tracked
 from surgsdk.trajectory import Trajectory
 
@@ -15,6 +18,31 @@ _SHORTEST_SHARE = 0.4
 _MOST_WANDERING = 0.12  # as a share of the motion's size
 _DECOY_HERTZ = (0.1, 2)
 _DECOY_STEEPNESS = (1, 6)  # of the spectrum above that: from a random walk's to a smooth glide's
+_SECONDS_FOR_A_TAKE = 10  # a longer recording is worth several
+_FEWEST_TAKES = 4
+_MOST_JITTER = 0.001  # metres, and so is the rounding
+_SLOW_TRACKER = 30  # hertz
+_JITTER_SHARE = 0.05  # of the motion's size: no one would track it with worse
+
+
+def sample_of(outlines: Sequence[Outline], count: int, random: np.random.Generator) -> Int64:
+    """The indices of about this many recordings to take again, or of fewer where they are long."""
+    seconds = np.median([outline.duration for outline in outlines])
+    count = max(_FEWEST_TAKES, int(count * min(1, _SECONDS_FOR_A_TAKE / seconds)))
+    return np.resize(random.permutation(len(outlines)), count)
+
+
+def other_trackers(trajectory: Trajectory, size: float, random: np.random.Generator) -> Iterator[Trajectory]:
+    """The same motion with jitter, with three decimals, and from a tracker that is slower than its logger."""
+    coarseness = min(_MOST_JITTER, _JITTER_SHARE * size)
+    noisy, rounded = retake(trajectory, random), retake(trajectory, random)
+    with np.errstate(all="ignore"):  # lost poses may hold anything
+        noise = random.normal(0, random.uniform(0.3, 1) * coarseness, noisy.position.shape)
+        noisy.position += noise * (noisy.position != noisy.position[0]).any(0)
+        rounded.position = np.round(rounded.position / coarseness) * coarseness
+    yield from (noisy, rounded)
+    start, clock = trajectory.time[0], _clock(0, trajectory.duration, random)
+    yield _sampled(trajectory, start + np.floor(clock * _SLOW_TRACKER) / _SLOW_TRACKER, clock)
 
 
 def retake(trajectory: Trajectory, random: np.random.Generator) -> Trajectory:

@@ -1,36 +1,31 @@
 """Which recordings a model can learn from, and their windows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from surgsdk.arrays import Float32, Float64
 from surgsdk.errors import Error, Refused, listing
-from surgsdk.model.inputs import STROKE, Inputs
+from surgsdk.model.inputs import MEASURES, STROKE, Inputs
+from surgsdk.model.traits import Outline, outline_of
 from surgsdk.motion.rounding import any_rounding
 from surgsdk.motion.units import check_possible, other_units
 from surgsdk.scoring.diagnosis import with_loss
 from surgsdk.training.data.dataset import Dataset
-from surgsdk.training.data.retakes import retake
+from surgsdk.training.data.planning import raw
+from surgsdk.training.data.retakes import other_trackers, retake, sample_of
 from surgsdk.training.examples import Example
 from surgsdk.trajectory import Trajectory
 
 _AT_REST = 2e-4
 _LEAST_FRAMES = 4
 _RETAKES = 6
-
-
-class Outline(NamedTuple):
-    """What the runtime compares with a model's guards."""
-
-    duration: float
-    mean_interval: float
-    longest_pause: float
-    size: float
-    traits: Float32
+_RETRACKED = 40  # recordings
+_LONGEST_BRIDGE = 2.0  # seconds
+_USUAL_PAUSE_QUANTILE = 0.95
+_ROUNDED_SHARE = 10  # a motion that is this many steps wide is hardly changed by rounding
 
 
 @dataclass(frozen=True)
@@ -41,10 +36,21 @@ class Screened:
     outlines: list[Outline]
     skipped: list[Error]  # why each of the others was left out
 
+    def raw_windows(self, inputs: Inputs) -> list[Float32]:
+        """Before any standardising."""
+        if inputs.view == MEASURES:
+            return [outline.traits[None, None] for outline in self.outlines]
+        return [raw(inputs).motion(example.trajectory).windows(0) for example in self.examples]
+
     def dataset(self, inputs: Inputs, seed: int = 0) -> Dataset:
         random = np.random.default_rng(seed)
+        windows = [training_windows(inputs, example.trajectory, random) for example in self.examples]
+        if inputs.view == MEASURES:
+            for index in set(sample_of(self.outlines, _RETRACKED, random)):
+                takes = other_trackers(self.examples[index].trajectory, self.outlines[index].size, random)
+                windows[index] = np.concatenate([windows[index], *_windows_of(inputs, takes)])
         return Dataset(
-            [training_windows(inputs, example.trajectory, random) for example in self.examples],
+            windows,
             np.array([example.rating for example in self.examples]),
             np.array([example.participant for example in self.examples]),
             np.ones(len(self.examples)),
@@ -71,15 +77,21 @@ def screen(inputs: Inputs, trajectories: Sequence[Trajectory]) -> tuple[dict[int
     outlines, skipped = {}, {}
     for index, trajectory in enumerate(trajectories):
         try:
-            outlines[index] = Outline(*inputs.motion(trajectory).outline())
+            outlines[index] = outline_of(inputs, trajectory)
         except Error as error:
             skipped[index] = with_loss(error, trajectory, inputs)
     if outlines:
         usual = extents(outlines.values())
         names = [tool.name for tool in inputs.tools]
-        rounded = {i: Error(text) for i in outlines if (text := any_rounding(trajectories[i], names))}
+        harmless = usual[0] / _ROUNDED_SHARE if inputs.view == MEASURES else 0
+        rounded = {
+            i: Error(text) for i in outlines if (text := any_rounding(trajectories[i], names, harmless))
+        }
         if len(rounded) < len(outlines) / 2:  # where most are, the model learns that kind of recording
             skipped |= rounded
+        # One recording's dropout must not make every later one pass for a logger's habit.
+        pauses = [outline.longest_pause for outline in outlines.values()]
+        longest = max(_LONGEST_BRIDGE, 8 * np.quantile(pauses, _USUAL_PAUSE_QUANTILE, method="lower"))
         for index, outline in outlines.items():
             if len(trajectories[index]) < _LEAST_FRAMES:
                 skipped[index] = Error("It has too few frames.")
@@ -87,6 +99,10 @@ def screen(inputs: Inputs, trajectories: Sequence[Trajectory]) -> tuple[dict[int
                 skipped[index] = Error("The tool hardly moved.")
             elif odd := other_units(*extents([outline]) / usual):
                 skipped[index] = odd
+            elif outline.longest_pause > longest:
+                skipped[index] = Error(
+                    f"Its frames stop for {outline.longest_pause:.3g} s while a tool moves on."
+                )
     errors = [skipped[i].about(trajectories[i].source or f"recording {i + 1}") for i in sorted(skipped)]
     return {index: outline for index, outline in outlines.items() if index not in skipped}, errors
 
@@ -100,8 +116,12 @@ def extents(outlines: Iterable[Outline]) -> Float64:
 
 def training_windows(inputs: Inputs, trajectory: Trajectory, random: np.random.Generator) -> Float32:
     """A recording's windows. The stroke view has only one, so those of some retakes follow it."""
-    windows = [inputs.motion(trajectory).windows(int(random.integers(2**32)))]
-    for _ in range(_RETAKES if inputs.view == STROKE else 0):
-        with suppress(Refused):  # where trimming leaves too little that was tracked
-            windows.append(inputs.motion(retake(trajectory, random)).windows(0))
-    return np.concatenate(windows)
+    own = inputs.motion(trajectory).windows(int(random.integers(2**32)))
+    takes = [retake(trajectory, random) for _ in range(_RETAKES if inputs.view == STROKE else 0)]
+    return np.concatenate([own, *_windows_of(inputs, takes)])
+
+
+def _windows_of(inputs: Inputs, takes: Iterable[Trajectory]) -> Iterator[Float32]:
+    for take in takes:
+        with suppress(Refused):  # where too little is left that was tracked
+            yield inputs.motion(take).windows(0)

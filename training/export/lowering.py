@@ -26,8 +26,11 @@ def lower(network: layers.Network, graph: Graph, sizes: Sizes) -> bytes:
     """The file whose outputs are the classes' probabilities and, with dropout, their variance over passes."""
     windows = graph.input("windows", (sizes.windows, sizes.steps, network.channels))
     lowering = _Lowering(network, graph, sizes)
-    start = lowering.onto(graph.one_pass(windows), network.input)
-    features = lowering.join([lowering.chain(start, branch) for branch in network.branches])
+    if network.branches:
+        start = lowering.onto(graph.one_pass(windows), network.input)
+        features = lowering.join([lowering.chain(start, branch) for branch in network.branches])
+    else:
+        features = graph.pool(graph.one_pass(windows))
     samples = graph.softmax(lowering.chain(features, network.head))
     outputs = {"probabilities": graph.over_passes(samples)}
     if sizes.passes != 0:

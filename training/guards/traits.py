@@ -21,12 +21,15 @@ def familiar_range(traits: Float64, folds: Int64, clumsy: Float64) -> tuple[Floa
         wider_low, wider_high, _ = _bounds(clumsy)
         low, high = np.minimum(low, wider_low), np.maximum(high, wider_high)
     novelty = np.zeros(len(traits))
-    for fold in np.unique(folds) if folds.any() else ():
+    for fold in np.unique(folds):
         fold_low, fold_high, fold_scale = _bounds(traits[folds != fold])
         unseen = traits[folds == fold]
         novelty[folds == fold] = np.square((unseen - unseen.clip(fold_low, fold_high)) / fold_scale).sum(1)
     threshold = max(_LEAST_THRESHOLD, _ALLOWANCE * float(np.quantile(novelty, _QUANTILE)))
-    return low, high, 1 / scale / np.sqrt(threshold)
+    gain = 1 / scale / np.sqrt(threshold)
+    # A model never refuses what it learnt from.
+    strays = traits[np.square((traits - traits.clip(low, high)) * gain).sum(1) > 0.9]
+    return np.min([low, *strays], axis=0), np.max([high, *strays], axis=0), gain
 
 
 def random_border(traits: Float64, folds: Int64, clumsy: Float64, decoys: Float64) -> tuple[Float64, float]:
@@ -36,13 +39,13 @@ def random_border(traits: Float64, folds: Int64, clumsy: Float64, decoys: Float6
     """
     if not len(decoys):
         return np.zeros(traits.shape[1]), 0.0
-    folds = folds if folds.any() else np.arange(len(traits)) % 2
     odds = np.zeros(len(traits))
     for fold in np.unique(folds):
         slopes, intercept = _logistic(np.vstack([traits[folds != fold], clumsy]), decoys)
         odds[folds == fold] = traits[folds == fold] @ slopes + intercept
     slopes, intercept = _logistic(np.vstack([traits, clumsy]), decoys)
-    return slopes, max(0.0, float(np.quantile(odds, _RANDOM_QUANTILE))) + _DOUBT / len(traits) - intercept
+    limit = max(0.0, float(np.quantile(odds, _RANDOM_QUANTILE))) + _DOUBT / len(traits) - intercept
+    return slopes, max(limit, float(np.max(traits @ slopes)) + 0.1)
 
 
 def _bounds(traits: Float64) -> tuple[Float64, Float64, Float64]:

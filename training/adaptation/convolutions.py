@@ -1,8 +1,6 @@
 """Random convolutions, whose pooled outputs are the features. They are drawn once, and never trained."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -52,26 +50,6 @@ def features(convs: Sequence[Conv], windows: Float32) -> Float64:
         ]
         rows.append(np.hstack([output.mean(1) for output in (*outputs, chunk)]))
     return np.vstack(rows, dtype=np.float64)
-
-
-def feature_families(families: dict[str, int], convs: Sequence[Conv]) -> np.ndarray[Any, np.dtype[np.str_]]:
-    """Each feature's family. The window's own means count as summaries, but for those of `place`."""
-    of_channel = np.repeat(list(families), list(families.values()))
-    read = [set(of_channel[kernel.any(0)]) for conv in convs for kernel in conv.weight]
-    of_kernels = [
-        "place" if "place" in names else names.pop() if len(names) == 1 else "mixed" for names in read
-    ]
-    return np.concatenate([of_kernels, np.where(of_channel == "place", "place", "summary")])
-
-
-def finished(convs: Sequence[Conv], means: Float64, kept: Bool) -> Iterator[Conv]:
-    """The kernels that are kept, less their means: dropping a feature then puts it at its mean, not at zero."""
-    borders = np.cumsum([len(conv.bias) for conv in convs])
-    for conv, shift, keep in zip(convs, np.split(means, borders), np.split(kept, borders), strict=False):
-        bias, low, high = (
-            (values - shift)[keep].astype(np.float32) for values in (conv.bias, conv.low, conv.high)
-        )
-        yield replace(conv, weight=conv.weight[keep], scale=conv.scale[keep], bias=bias, low=low, high=high)
 
 
 def _kernel(allowed: Bool, most: int, random: np.random.Generator) -> Int8:

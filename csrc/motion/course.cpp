@@ -1,0 +1,194 @@
+#include "motion/course.h"
+
+#include "motion/resample.h"
+#include "motion/tracker.h"
+#include "motion/tremor.h"
+
+namespace surgsdk::motion {
+namespace {
+
+constexpr int kChapter = 480;  // steps
+constexpr int kMargin = 70;    // to each side: more than the longest bridge, and than the blurs reach
+constexpr int kMostSteps = kChapter + 2 * kMargin + 1;
+constexpr int kGaps[] = {1, 2, 3, 7, 14};  // each adds its square to the blur's variance
+constexpr int kPadding = 2 * 14;
+constexpr int kSettling = 8;  // steps until a TremorMeter has forgotten that it began in mid-motion
+// A tool has stopped if in a second it moves less than this, and less than a waiting one sways.
+constexpr float kStoppedMetres = 0.01F;
+constexpr float kLeastSwerve = 1e-6F;
+constexpr float kLeastSpeed = 1e-4F;
+
+// The binomial filter 1 4 6 4 1, with its taps `gap` apart. The ends are held, just as if the tool waited
+// there.
+void blur(Cell* in, int count, int gap, Cell* out) {
+  std::fill(in - 2 * gap, in, in[0]);
+  std::fill_n(in + count, 2 * gap, in[count - 1]);
+  for (int i = 0; i < count; ++i) {
+    out[i] =
+        (in[i - 2 * gap] + in[i + 2 * gap]) * 0.0625F + (in[i - gap] + in[i + gap]) * 0.25F + in[i] * 0.375F;
+  }
+  std::fill(out - 2, out, out[0]);
+  std::fill_n(out + count, 2, out[count - 1]);
+}
+
+Cell rate_of(const Cell* at) { return (at[1] - at[-1]) * (kCourseRate / 2); }
+
+void describe_scale(const Cell* at, int scale, Step& step) {
+  const Cell rate = rate_of(at);
+  const Vec3 acceleration = (at[2] + at[-2] - at[0] * 2).position() * (kCourseRate * kCourseRate / 4);
+  step.speed[scale] = length(rate.position());
+  step.bend[scale] = length(cross(rate.position(), acceleration));
+  step.spin[scale] = 2 * std::sqrt(dot(rate.rotation(), rate.rotation()));
+}
+
+// Copies the poses, but skips what time the tool spends below this speed. `clock` gets where each step went.
+int skip_stops(const Cell* in, int count, float speed, float* clock, Cell* out) {
+  int written = 1;
+  out[0] = in[0];
+  clock[0] = 0;
+  for (int i = 1; i < count; ++i) {
+    const float passed = std::min(length((in[i] - in[i - 1]).position()) * kCourseRate / speed, 1.0F);
+    clock[i] = clock[i - 1] + passed;
+    const float beyond = clock[i] - static_cast<float>(written);
+    if (beyond >= 0) out[written++] = lerp(in[i], in[i - 1], beyond / passed);
+  }
+  return written;
+}
+
+}  // namespace
+
+Course::Course(const Inputs& inputs, int capacity, Arena& arena)
+    : track(inputs, capacity, arena),
+      steps_(arena.take<Step>(inputs.tools.size() * capacity)),
+      standard_(inputs, 2 * std::min(kMostSteps, capacity), arena),
+      clock_(arena.take<float>(std::min(kMostSteps, capacity))) {
+  track.interval = 1 / kCourseRate;
+  for (auto& cells : blurred_) cells = arena.take<Cell>(std::min(kMostSteps, capacity) + 2 * kPadding);
+}
+
+Status Course::follow(const Ring& ring, Ring::Range range, const Axes& axes, Frames& frames) {
+  findings = {};
+  if (range.count() < 2) return SURGSDK_TOO_SHORT;
+  start_time = ring.time_of(range.first);
+  const double duration = ring.time_of(range.end - 1) - start_time;
+  if (!ring.is_intact(range.first)) return SURGSDK_ACTION_TOO_LONG;  // the times may be another frame's
+  findings.seconds = duration;
+  if (duration > kMaxSeconds) return SURGSDK_IMPLAUSIBLE_TIMING;
+  if (duration * kCourseRate >= track.capacity) return SURGSDK_ACTION_TOO_LONG;
+  track.count = static_cast<int>(duration * kCourseRate) + 1;
+  if (track.count < 2) return SURGSDK_TOO_SHORT;
+  if (range.first != first_frame_ || finished_steps_ == 0) {
+    first_frame_ = range.first;
+    finished_steps_ = 0;
+    finished_findings_ = {};
+  }
+
+  findings = finished_findings_;
+  findings.seconds = duration;
+  for (int first = finished_steps_; first < track.count; first += kChapter) {
+    const int end = std::min(first + kChapter, track.count);
+    const int last = std::min(end + kMargin, track.count - 1);
+    offset_ = std::max(first - kMargin, 0);
+    const double from = start_time + offset_ / double{kCourseRate};
+    const double to = start_time + last / double{kCourseRate};
+    // The frames to either side belong to it too.
+    const uint64_t before = std::max(ring.first_from(range, from), range.first + 1) - 1;
+    const uint64_t after = ring.first_from(range, to + 1 / double{kCourseRate});
+    SURGSDK_TRY(clean(ring, {before, std::min(after + 1, range.end)}, axes, frames));
+
+    // Where a loss at either end was trimmed, the nearest pose stands in.
+    frames.time[0] = std::min(frames.time[0], from);
+    frames.time[frames.count - 1] = std::max(frames.time[frames.count - 1], to);
+    frames.cut(from, to);
+    resample(frames, 2 * (last - offset_) + 1, standard_);
+    for (int column = 0; column < track.columns; ++column) describe(column, first, end, frames);
+
+    if (after < range.end && last == first + kChapter + kMargin) {
+      finished_steps_ = end;
+      finished_findings_ = findings;
+    }
+  }
+  return SURGSDK_OK;
+}
+
+Status Course::clean(const Ring& ring, Ring::Range range, const Axes& axes, Frames& frames) {
+  SURGSDK_TRY(ring.copy_to(frames, range));
+  judge_poses(frames, axes);
+  undo_tracker_faults(frames);
+  findings.rounding = std::max(findings.rounding, frames.rounding);
+  Loss loss;
+  SURGSDK_TRY(bridge_losses(frames, loss));
+  const Pauses met = pauses(frames);
+  findings.loss = {std::max(findings.loss.longest, loss.longest), findings.loss.total + loss.total,
+                   findings.loss.seen + loss.seen};
+  findings.pauses = {std::max(findings.pauses.longest, met.longest),
+                     std::max(findings.pauses.longest_moving, met.longest_moving)};
+  return SURGSDK_OK;
+}
+
+void Course::describe(int column, int first, int end, const Frames& frames) {
+  const auto fine = standard_.column(column);
+  const int count = (standard_.count + 1) / 2;
+  Cell* finer = &blurred_[0][kPadding];
+  Cell* coarser = &blurred_[1][kPadding];
+  for (int i = 0; i < count; ++i) {
+    finer[i] = (fine[std::max(2 * i - 1, 0)] + fine[std::min(2 * i + 1, 2 * count - 2)]) * 0.25F +
+               fine[2 * i] * 0.5F;
+  }
+  blur(finer, count, kGaps[0], coarser);
+  blur(coarser, count, kGaps[1], finer);
+  const auto kept = track.column(column);
+  if (column >= track.inputs.tool_count()) {
+    std::copy_n(finer + first - offset_, end - first, &kept[first]);
+    return;
+  }
+
+  // Each chapter was cleaned by itself, so its origin is its own, and so are its quaternions' signs.
+  const Rigid join = first > 0 ? Rigid::between(finer[first - 1 - offset_], kept[first - 1]) : Rigid{};
+  const auto steps = room_for(column);
+  for (int i = first; i < end; ++i) {
+    kept[i] = join(finer[i - offset_]);
+    steps[i].quick_speed = length(rate_of(finer + i - offset_).position());
+  }
+
+  describe_tremor(fine, frames.update_interval[column], steps.first(end), first);
+  describe_swerves(finer, count, steps.first(end), first);
+  for (int scale = 0; scale < kScales; ++scale) {
+    blur(finer, count, kGaps[scale + 2], coarser);
+    for (int i = first; i < end; ++i) describe_scale(coarser + i - offset_, scale, steps[i]);
+    std::swap(finer, coarser);
+  }
+}
+
+void Course::describe_tremor(std::span<const Cell> fine, float update_interval, std::span<Step> steps,
+                             int first) const {
+  TremorMeter meter(update_interval, fine[0]);
+  for (int i = offset_; i < std::ssize(steps); ++i) {
+    const int row = 2 * (i - offset_);
+    const auto one = meter(fine[std::max(row - 1, 0)]);
+    const auto other = meter(fine[row]);
+    if (i < first) continue;
+    steps[i].tremor = i < kSettling ? 0 : (one.tremor + other.tremor) / 2;
+    steps[i].noise = i < kSettling ? 0 : (one.noise + other.noise) / 2;
+  }
+}
+
+// At a stop the trend catches up with the tool, which would hide a swerve and so reward stopping.
+void Course::describe_swerves(const Cell* poses, int count, std::span<Step> steps, int first) {
+  Cell* finer = &blurred_[2][kPadding];
+  Cell* coarser = &blurred_[1][kPadding];
+  const int moving =
+      skip_stops(poses, count, std::min(track.inputs.resting[0], kStoppedMetres), clock_.data(), finer);
+  for (int scale = 0; scale < kScales; ++scale) {
+    blur(finer, moving, kGaps[scale + 2], coarser);
+    for (int i = first; i < std::ssize(steps); ++i) {
+      const int at = std::min(static_cast<int>(clock_[i - offset_] + 0.5F), moving - 1);
+      const Vec3 heading = rate_of(coarser + at).position();
+      const float aside = length(cross((finer[at] - coarser[at]).position(), heading));
+      steps[i].swerve[scale] = std::sqrt(aside / (length(heading) + kLeastSpeed) + kLeastSwerve);
+    }
+    std::swap(finer, coarser);
+  }
+}
+
+}  // namespace surgsdk::motion

@@ -1,0 +1,301 @@
+#include "motion/measures.h"
+
+#include <numbers>
+
+#include "motion/shape.h"
+
+namespace surgsdk::motion {
+namespace {
+
+constexpr float kLeadSharpness = 5;
+constexpr float kIdleShare = 0.2F;      // of the pace
+constexpr float kTurnSoftening = 0.3F;  // of the mean speed: at rest, a heading swings with the noise
+constexpr float kLeastSpeed = 1e-5F;
+// Below these, in metres and radians, differences are nothing to judge anyone by.
+constexpr double kLeastLength = 1e-3;
+constexpr double kLeastAngle = 0.02;
+constexpr double kLeastNoise = 1e-5;
+constexpr double kLeastTremor = 3e-4;
+constexpr double kLeastSwerve = 2e-5;
+constexpr double kFinerSwerve[kScales - 1] = {0.11, 0.25};  // its usual square, beside the next scale's
+constexpr double kRoundingNoise = 0.2;
+constexpr double kTrackerBand = 45;  // hertz, so that `noise` is that of a pose at 90 Hz
+
+// The power that noise of 1 m² for each hertz leaves in the quick speed, and in a swerve at each scale.
+constexpr double kHalfRootPi = 0.25 * std::numbers::inv_sqrtpi;
+double blur_seconds(int level) { return std::sqrt(kBlurVariances[level] + 0.5) / kCourseRate; }
+double noise_in_speed() { return kHalfRootPi / 2 / (blur_seconds(0) * blur_seconds(0) * blur_seconds(0)); }
+double noise_in_swerve(int scale) {
+  const double a = blur_seconds(scale), b = blur_seconds(scale + 1);
+  return 0.29 * kHalfRootPi * (1 / a + 1 / b - std::sqrt(8 / (a * a + b * b)));
+}
+
+// From 1 at rest to 0 in motion.
+float idleness(float squared_speed, float squared_limit) {
+  const float ratio = std::max(squared_speed, 0.0F) / squared_limit;
+  return 1 / (1 + ratio * ratio);
+}
+
+float* write_all(float* out, std::initializer_list<float> values) {
+  return std::ranges::copy(values, out).out;
+}
+
+// The correlation of two series, and the mean and deviation of the first.
+class Pairs {
+ public:
+  void add(double a, double b, double weight) {
+    weight_ += weight;
+    a_ += weight * a, b_ += weight * b;
+    aa_ += weight * a * a, bb_ += weight * b * b, ab_ += weight * a * b;
+  }
+  [[nodiscard]] double mean() const { return a_ / weight_; }
+  [[nodiscard]] double deviation() const { return std::sqrt(std::max(aa_ / weight_ - mean() * mean(), 0.0)); }
+  [[nodiscard]] double correlation() const {
+    const double least = weight_ * kLeastSpeed * kLeastSpeed;
+    const double aa = std::max(aa_ - a_ * a_ / weight_, least), bb = std::max(bb_ - b_ * b_ / weight_, least);
+    return (ab_ - a_ * b_ / weight_) / std::sqrt(aa * bb);
+  }
+
+ private:
+  double weight_ = 0, a_ = 0, b_ = 0, aa_ = 0, bb_ = 0, ab_ = 0;
+};
+
+// The logarithm of a root mean square, from its square, which noise may have taken below zero.
+float log_root(double square, double floor) { return log_above(std::max(square, 0.0), floor * floor) / 2; }
+
+}  // namespace
+
+Measures::Measures(const Inputs& inputs, int capacity, Arena& arena)
+    : inputs_(inputs),
+      mirror_(arena.take<int>(measure_count(inputs))),
+      by_hand_(arena.take<float>(mirror_.size())),
+      weights_(arena.take<float>(capacity)),
+      activity_(arena.take<float>(capacity)) {
+  for (int i = 0; i < std::ssize(mirror_); ++i) mirror_[i] = mirror_of(inputs, i);
+}
+
+float Measures::write(const Course& course, const Core& core, std::span<float> out) {
+  first_ = static_cast<int>(core.start + 0.5F);
+  end_ = std::min(static_cast<int>(core.end + 0.5F) + 1, course.track.count);
+  std::fill(&activity_[first_], &activity_[first_] + (end_ - first_), kLeastSpeed);
+  for (int tool = 0; tool < inputs_.tool_count(); ++tool) {
+    const auto steps = course.steps(tool);
+    for (int i = first_; i < end_; ++i) activity_[i] += steps[i].quick_speed;
+  }
+  weigh(core, 0, 0);
+  measure(course, core);
+
+  // The hands' measures are blended, not swapped, so that the score does not jump where they move alike.
+  float lead = 0;
+  for (int tool = 0; tool < inputs_.tool_count(); ++tool) {
+    const int path = first_of_tool(tool) + kPath;
+    if (mirror_[path] > path) lead += kLeadSharpness * (by_hand_[path] - by_hand_[mirror_[path]]);
+  }
+  lead_ = 0.5F + 0.5F * lead / std::sqrt(1 + lead * lead);
+  for (int i = 0; i < std::ssize(out); ++i) out[i] = led(i);
+  return size_;
+}
+
+void Measures::write_without(const Course& course, const Core& core, float from, float to,
+                             std::span<float> out) {
+  weigh(core, 0, 0);
+  const auto path = [this] {
+    double sum = 0;
+    for (int i = first_; i < end_; ++i) sum += weights_[i] * activity_[i];
+    return sum;
+  };
+  const double whole = path();
+  weigh(core, from, to);
+  const auto stretch = static_cast<float>(whole / std::max(path(), 0.25 * whole));
+  for (int i = first_; i < end_; ++i) weights_[i] *= stretch;
+  measure(course, core);
+  for (int i = 0; i < std::ssize(out); ++i) {
+    // A path with a piece missing is another shape, and so only seems to wind more or less.
+    const Label label = label_of(inputs_, i);
+    if (label.kind.role == Role::kFault && i != first_of_tool(label.tool) + kWinding) out[i] = led(i);
+  }
+}
+
+// A step counts for as much of it as lies in the core and outside the stretch, so nothing changes by jumps.
+void Measures::weigh(const Core& core, float from, float to) {
+  for (int i = first_; i < end_; ++i) {
+    const auto step = static_cast<float>(i);
+    const float start = std::max(step - 0.5F, core.start), end = std::min(step + 0.5F, core.end);
+    const float left_out = std::max(std::min(end, to) - std::max(start, from), 0.0F);
+    weights_[i] = std::max(end - start - left_out, 1e-6F);
+  }
+}
+
+void Measures::measure(const Course& course, const Core& core) {
+  size_ = 0;
+  float* out = measure_action(by_hand_.data());
+  for (int tool = 0; tool < inputs_.tool_count(); ++tool) out = measure_tool(course, core, tool, out);
+  for (int b = 1; b < inputs_.tool_count(); ++b) {
+    for (int a = 0; a < b; ++a) out = measure_pair(course, a, b, out);
+  }
+  for (int extra = 0; extra < inputs_.extra_count(); ++extra) out = measure_extra(course, extra, out);
+}
+
+float* Measures::measure_action(float* out) const {
+  double steps = 0, path = 0, squares = 0;
+  for (int i = first_; i < end_; ++i) {
+    steps += weights_[i];
+    path += weights_[i] * activity_[i];
+    squares += weights_[i] * activity_[i] * activity_[i];
+  }
+  const auto limit = static_cast<float>(kIdleShare * squares / path);
+  double idle = 0;
+  float rest = 0, longest = 0;
+  for (int i = first_; i < end_; ++i) {
+    const float still = idleness(activity_[i] * activity_[i], limit * limit);
+    idle += weights_[i] * still;
+    rest = activity_[i] < 2 * limit ? rest + still : 0;
+    longest = std::max(longest, rest);
+  }
+  return write_all(out, {log_above(steps / kCourseRate, 0.05), log_above(idle / kCourseRate, 0.2),
+                         log_above(longest / kCourseRate, 1)});
+}
+
+float* Measures::measure_tool(const Course& course, const Core& core, int tool, float* out) {
+  const auto steps = course.steps(tool);
+  const auto poses = course.track.column(tool);
+  const Cell start = core.before[tool];
+
+  // Shape and steadiness are averaged along the path, so that a pause thins neither out.
+  double count = 0, path = 0, squares = 0, noise = 0, speeds[kScales] = {};
+  double turned[4] = {}, turned_squared = 0;
+  float reach = 0;
+  Scatter scatter;
+  for (int i = first_; i < end_; ++i) {
+    const Step& step = steps[i];
+    const Cell away = poses[i] - start;
+    const float length = weights_[i] * (step.quick_speed + kLeastSpeed);
+    count += weights_[i];
+    path += length;
+    squares += length * step.quick_speed;
+    noise += weights_[i] * step.noise;
+    for (int scale = 0; scale < kScales; ++scale) speeds[scale] += weights_[i] * step.speed[scale];
+    scatter.add(away.position(), length);
+    reach = std::max(reach, dot(away.position(), away.position()));
+    for (int part = 0; part < 4; ++part) turned[part] += length * away.lane[3 + part];
+    turned_squared += length * dot(away.rotation(), away.rotation());
+  }
+  noise /= count;
+  const Shape shape = scatter.shape(path);
+  const double pace = squares / path + kLeastSpeed;
+  double wobble = turned_squared / path;
+  for (const double part : turned) wobble -= part * part / (path * path);
+  size_ = std::max(size_, static_cast<float>(shape.radius));
+
+  // The rest need the pace.
+  const auto idle_limit = static_cast<float>(kIdleShare * kIdleShare * pace * pace);
+  const auto speed_noise = static_cast<float>(noise * noise_in_speed());
+  float softening[kScales];
+  for (int scale = 0; scale < kScales; ++scale) {
+    const auto soft = static_cast<float>(kTurnSoftening * speeds[scale] / count);
+    softening[scale] = soft * soft + 1e-9F;
+  }
+  double idle = 0, changes = 0, tremor = 0;
+  struct {
+    double swerve, turning, curving, squares, rotation;
+  } sums[kScales] = {};
+  double curves = 0, squared_curves = 0;  // of the curvature at the finest scale, along the path
+  const float soft_speed = std::sqrt(softening[0]);
+  for (int i = first_; i < end_; ++i) {
+    const Step& step = steps[i];
+    const float weight = weights_[i];
+    const float still = idleness(step.quick_speed * step.quick_speed - speed_noise, idle_limit);
+    idle += weight * still;
+    tremor += weight * (1 - still) * step.tremor;
+    changes += weight * std::abs(step.quick_speed - steps[std::max(i - 1, 0)].quick_speed);
+    const float curve =
+        step.bend[0] / ((step.speed[0] * step.speed[0] + softening[0]) * (step.speed[0] + soft_speed));
+    curves += weight * step.speed[0] * curve;
+    squared_curves += weight * step.speed[0] * curve * curve;
+    for (int scale = 0; scale < kScales; ++scale) {
+      const float speed = step.speed[scale];
+      const float turning = weight * step.bend[scale] / (speed * speed + softening[scale]);
+      sums[scale].swerve += weight * step.quick_speed * step.swerve[scale];
+      sums[scale].turning += turning;
+      sums[scale].curving += turning * speed;
+      sums[scale].squares += weight * speed * speed;
+      sums[scale].rotation += weight * step.spin[scale];
+    }
+  }
+
+  const double metres = path / kCourseRate;
+  const double chord = length((core.after[tool] - start).position());
+  out = write_all(
+      out, {log_above(metres, kLeastLength), log_above(metres / (shape.radius + kLeastLength / 4), 0.5),
+            log_above(shape.radius, kLeastLength / 4), log_above(shape.breadth, 0.02),
+            log_above(shape.depth, 0.02), log_above(std::sqrt(reach), kLeastLength),
+            log_above(chord, shape.radius + kLeastLength), log_above(pace, kLeastLength),
+            log_above(idle / kCourseRate, 0.2), log_above(changes / pace, 1),
+            log_root(tremor / std::max(count - idle, 1.0), kLeastTremor), log_root(4 * wobble, kLeastAngle),
+            log_root(noise * kTrackerBand, kLeastNoise),
+            log_above(sums[0].curving / (sums[0].turning * pace + 1e-9), 0.1),
+            log_above(std::sqrt(squared_curves * speeds[0]) / (curves + 1e-9), 0.1)});
+
+  // Rounding errs slowly in a slow tool, where the noise at high frequencies does not show it.
+  const double rounding = course.findings.rounding;
+  const double blur = noise + kRoundingNoise * rounding * rounding * rounding / (pace + kLeastLength);
+  double swerves[kScales];
+  for (int scale = kScales - 1; scale >= 0; --scale) {
+    const double root = sums[scale].swerve / path;
+    const double hidden = blur * noise_in_swerve(scale);
+    swerves[scale] = std::max(root * root * root * root - hidden, 0.0);
+    if (scale == kScales - 1) continue;
+    // Where noise hides a fine swerve, the coarser one tells more of it.
+    const double expected = kFinerSwerve[scale] * swerves[scale + 1] + 1e-14;
+    swerves[scale] =
+        std::lerp(swerves[scale], expected, hidden * hidden / (hidden * hidden + expected * expected));
+  }
+  for (int scale = 0; scale < kScales; ++scale) {
+    const auto& sum = sums[scale];
+    out = write_all(
+        out, {log_root(swerves[scale], kLeastSwerve * (1 << scale)),
+              log_above(sum.turning / kCourseRate, 0.1), log_above(sum.curving / (sum.squares + 1e-9), 0.5),
+              log_above(sum.rotation / kCourseRate, kLeastAngle)});
+  }
+  return out;
+}
+
+float* Measures::measure_pair(const Course& course, int a, int b, float* out) const {
+  const auto one = course.steps(a), other = course.steps(b);
+  const auto here = course.track.column(a), there = course.track.column(b);
+  Pairs speeds, apart;
+  float widest = 0;
+  for (int i = first_; i < end_; ++i) {
+    const float distance = length((here[i] - there[i]).position());
+    speeds.add(one[i].speed[0], other[i].speed[0], weights_[i]);
+    apart.add(distance, 0, weights_[i]);
+    widest = std::max(widest, distance);
+  }
+  const double usual = apart.mean() + kLeastLength;
+  return write_all(out, {static_cast<float>(speeds.correlation()), log_above(apart.deviation() / usual, 0.01),
+                         log_above(widest / usual, 0.01), log_above(usual, 0)});
+}
+
+float* Measures::measure_extra(const Course& course, int extra, float* out) const {
+  const Track& track = course.track;
+  float previous = track.extra(extra, std::max(first_ - 1, 0));
+  // A squeeze may begin or end outside the core, so these take in where it rested.
+  auto [lowest, highest] = std::minmax({track.extra(extra, 0), track.extra(extra, track.count - 1)});
+  double travel = 0, squares = 0, level = 0, path = 0;
+  for (int i = first_; i < end_; ++i) {
+    const float value = track.extra(extra, i);
+    const double change = std::abs(value - previous);
+    travel += weights_[i] * change;
+    squares += weights_[i] * change * change;
+    level += double{weights_[i]} * activity_[i] * value;
+    path += weights_[i] * activity_[i];
+    lowest = std::min(lowest, value), highest = std::max(highest, value);
+    previous = value;
+  }
+  const double least = inputs_.resting[1 + extra];
+  return write_all(out,
+                   {log_above(travel, 4 * least), log_above(kCourseRate * squares / (travel + least), least),
+                    static_cast<float>(level / path), highest, lowest});
+}
+
+}  // namespace surgsdk::motion

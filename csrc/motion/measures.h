@@ -1,0 +1,47 @@
+// The default recipe's view: measures of economy and steadiness, which take no account of order, place or
+// heading.
+#pragma once
+
+#include "motion/course.h"
+#include "motion/measure_list.h"
+#include "motion/waiting.h"
+
+namespace surgsdk::motion {
+
+class Measures {
+ public:
+  Measures(const Inputs& inputs, int capacity, Arena& arena);
+
+  // Writes the measures, and returns the motion's size. Of two hands, the first is the one that moves more.
+  float write(const Course& course, const Core& core, std::span<float> out);
+
+  // The faults again, had the stretch between these steps been done like the rest.
+  void write_without(const Course& course, const Core& core, float from, float to, std::span<float> out);
+
+  // Those of the last call, with each hand's in its own place.
+  [[nodiscard]] std::span<const float> by_hand() const { return by_hand_; }
+
+ private:
+  void weigh(const Core& core, float from, float to);
+  void measure(const Course& course, const Core& core);
+  float* measure_action(float* out) const;
+  float* measure_tool(const Course& course, const Core& core, int tool, float* out);
+  float* measure_pair(const Course& course, int a, int b, float* out) const;
+  float* measure_extra(const Course& course, int extra, float* out) const;
+
+  [[nodiscard]] float led(int measure) const {
+    return std::lerp(by_hand_[mirror_[measure]], by_hand_[measure], lead_);
+  }
+
+  const Inputs& inputs_;
+  std::span<int> mirror_;  // the same measure of the other hand
+  std::span<float> by_hand_;
+  float size_ = 0;
+  float lead_ = 1;  // from 0 to 1, as the second hand or the first moves more
+  // How much each step counts, and the sum of the tools' speeds in it, from first_ to before end_.
+  std::span<float> weights_;
+  std::span<float> activity_;
+  int first_ = 0, end_ = 0;
+};
+
+}  // namespace surgsdk::motion

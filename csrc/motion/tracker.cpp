@@ -1,0 +1,168 @@
+#include "motion/tracker.h"
+
+#include "motion/clean.h"
+
+namespace surgsdk::motion {
+namespace {
+
+constexpr double kSameTime = 1e-6;
+constexpr double kLongestHold = 0.11;  // seconds: no tracker is slower
+constexpr float kFreezeRatio = 2.5F;   // of the jump that ends a freeze to the steps around it
+constexpr float kLeastRecentring = 0.005F;
+constexpr float kRecentringRatio = 3.2F;  // of its jolt to the usual one
+constexpr float kLeastRecentringAngle = 0.02F;
+constexpr int kNeighbours = 6;
+
+// Of frames with one time, each tool and channel keeps its last good value.
+void merge_repeated_times(Frames& frames) {
+  const Inputs& inputs = frames.inputs;
+  int kept = 0;
+  while (kept + 1 < frames.count && frames.time[kept + 1] - frames.time[kept] >= kSameTime) ++kept;
+  for (int row = kept + 1; row < frames.count; ++row) {
+    const bool repeats = frames.time[row] - frames.time[kept] < kSameTime;
+    if (!repeats) frames.time[++kept] = frames.time[row];
+    for (int tool = 0; tool < inputs.tool_count(); ++tool) {
+      const auto poses = frames.column(tool);
+      if (!repeats || is_tracked(poses[row])) poses[kept] = poses[row];
+    }
+    for (int i = 0; i < inputs.extra_count(); ++i) {
+      if (!repeats || is_present(frames.extra(i, row))) frames.extra(i, kept) = frames.extra(i, row);
+    }
+  }
+  frames.count = std::min(frames.count, kept + 1);
+}
+
+// One tool's position or rotation, each of which a tracker may update without the other.
+class Updates {
+ public:
+  Updates(Frames& frames, int tool, int first_lane, int end_lane)
+      : time_(frames.time), poses_(frames.column(tool)), first_lane_(first_lane), end_lane_(end_lane) {
+    int count = 0;
+    for (int row = 0; row < frames.count; ++row) {
+      if (is_tracked(poses_[row]) && (count == 0 || differ(frames.rows[count - 1], row)))
+        frames.rows[count++] = row;
+    }
+    rows_ = frames.rows.first(count);
+  }
+
+  // The mean time from one update to the next, while the tool moves.
+  [[nodiscard]] float interval(float otherwise) const {
+    double seconds = 0;
+    int count = 0;
+    for (int k = 1; k < size(); ++k) {
+      if (wait(k) > kLongestHold) continue;
+      seconds += wait(k);
+      ++count;
+    }
+    return count > 0 ? static_cast<float>(seconds / count) : otherwise;
+  }
+
+  // From each recentring on, poses are moved back to where they would have been.
+  void undo_recentring(bool has_rotation) {
+    bool is_moved = false;
+    Rigid back;
+    for (int k = 1; k < size(); ++k) {
+      const auto pose = [&](int i) { return is_moved && i >= k ? back(poses_[rows_[i]]) : poses_[rows_[i]]; };
+      if (k >= 2 && k + 1 < size() && is_recentring(k, pose)) {
+        const Cell last = pose(k - 1);
+        const Vec3 steps = (last - pose(k - 2) + pose(k + 1) - pose(k)).position();
+        const Quaternion rotation = (has_rotation && is_turned(k, pose) ? last : pose(k)).rotation();
+        const auto share = static_cast<float>(std::min(wait(k) / (wait(k - 1) + wait(k + 1)), 1.0));
+        back = Rigid::between(poses_[rows_[k]], Cell::pose(last.position() + steps * share, rotation, 1));
+        is_moved = true;
+      }
+      if (!is_moved) continue;
+      const int end = k + 1 < size() ? rows_[k + 1] : static_cast<int>(poses_.size());
+      for (int row = rows_[k]; row < end; ++row) {
+        if (is_tracked(poses_[row])) poses_[row] = back(poses_[row]);
+      }
+    }
+  }
+
+  void lose_frozen_poses() {
+    for (int k = 1; k < size(); ++k) {
+      if (rows_[k] == rows_[k - 1] + 1 || wait(k) <= kLongestHold) continue;
+      float usual = k > 1 ? step(k - 1) : 0;
+      for (int i = k + 1; i < std::min(k + 4, size()); ++i) usual = std::max(usual, step(i));
+      if (step(k) < std::max(kLeastJump, kFreezeRatio * usual)) continue;
+      std::fill(&poses_[rows_[k - 1] + 1], &poses_[rows_[k]], Cell{});
+    }
+  }
+
+  void spread() {
+    for (int k = 1; k < size(); ++k) {
+      const int from = rows_[k - 1];
+      for (int row = from + 1; row < rows_[k]; ++row) {
+        if (!is_tracked(poses_[row])) continue;
+        const auto share = static_cast<float>((time_[row] - time_[from]) / wait(k));
+        const Cell between = lerp(poses_[from], poses_[rows_[k]], share);
+        std::copy(between.lane + first_lane_, between.lane + end_lane_, poses_[row].lane + first_lane_);
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] int size() const { return static_cast<int>(rows_.size()); }
+  [[nodiscard]] double wait(int k) const { return time_[rows_[k]] - time_[rows_[k - 1]]; }
+  [[nodiscard]] float step(int k) const {
+    return length((poses_[rows_[k]] - poses_[rows_[k - 1]]).position());
+  }
+
+  [[nodiscard]] bool differ(int a, int b) const {
+    return !std::equal(poses_[a].lane + first_lane_, poses_[a].lane + end_lane_,
+                       poses_[b].lane + first_lane_);
+  }
+
+  // A step that is far from those on either side, which agree with each other, in motion without such jolts.
+  template <class Pose>
+  [[nodiscard]] bool is_recentring(int k, Pose pose) const {
+    const auto stride = [&](int i) { return pose(i).position() - pose(i - 1).position(); };
+    const Vec3 jump = stride(k);
+    if (dot(jump, jump) < kLeastRecentring * kLeastRecentring) return false;
+    const Vec3 before = stride(k - 1), after = stride(k + 1);
+    const float jolt = length(jump - (before + after) * 0.5F);
+    if (jolt < kLeastRecentring || jolt < 2 * length(after - before) || wait(k) > kLongestHold) return false;
+    // Frames that were dropped make a long step too.
+    if (length(jump) < 2 * length(before) * static_cast<float>(wait(k) / wait(k - 1))) return false;
+    float squares = 0;
+    int count = 0;
+    for (int i = std::max(2, k - kNeighbours); i < std::min(size(), k + kNeighbours + 2); ++i) {
+      if (i == k || i == k + 1) continue;
+      const Vec3 change = stride(i) - stride(i - 1);
+      squares += dot(change, change);
+      ++count;
+    }
+    return count > 0 && jolt > kRecentringRatio * std::sqrt(squares / static_cast<float>(count));
+  }
+
+  template <class Pose>
+  static bool is_turned(int k, Pose pose) {
+    const auto turn = [&](int i) { return angle_between(pose(i).rotation(), pose(i - 1).rotation()); };
+    return turn(k) > kLeastRecentringAngle + 2 * std::max(turn(k - 1), turn(k + 1));
+  }
+
+  std::span<const double> time_;
+  std::span<Cell> poses_;
+  int first_lane_, end_lane_;
+  std::span<const int> rows_;  // in which it differs from the row before
+};
+
+}  // namespace
+
+void undo_tracker_faults(Frames& frames) {
+  merge_repeated_times(frames);
+  if (frames.count < 2) return;
+  const auto frame_interval = static_cast<float>(frames.duration() / (frames.count - 1));
+  for (int tool = 0; tool < frames.inputs.tool_count(); ++tool) {
+    const bool has_rotation = frames.inputs.tools[tool].has_rotation;
+    Updates positions(frames, tool, 0, 3);
+    // Rounded positions repeat because the tool is slow, and not the tracker.
+    frames.update_interval[tool] = frames.rounding > 0 ? frame_interval : positions.interval(frame_interval);
+    positions.undo_recentring(has_rotation);
+    positions.lose_frozen_poses();
+    positions.spread();
+    if (has_rotation) Updates(frames, tool, 3, 7).spread();
+  }
+}
+
+}  // namespace surgsdk::motion

@@ -1,0 +1,31 @@
+"""Costs from experts' recordings alone: how far an attempt falls short of them."""
+
+import numpy as np
+
+from surgsdk.training.costs import priors
+from surgsdk.training.costs.hinges import Costs, total
+from surgsdk.training.costs.table import Table
+
+TYPICAL = 0.85  # what the average demonstration gets
+
+_COST_OF_ECONOMY = 0.1  # for each standard deviation of the demonstrations
+# A few experts are too alike for their spread to measure a stroke by, so these are for each factor of e.
+_COST_OF_FAULT = {"swerve": 0.2, "tremor": 0.12, "wobble": 0.08, "hesitation": 0.06, "unevenness": 0.06}
+_COST_OF_SHAPE = {"reach": 1.0, "breadth": 0.12}  # on either side of the demonstrations' range
+_ROOM = 0.05
+
+
+def from_experts(table: Table) -> Costs:
+    if table.is_procedure:
+        return (priors.index(table) * _COST_OF_ECONOMY).centred(table.values, TYPICAL)
+    gain, low, high = table.inputs.gain, table.values.min(0), table.values.max(0)
+    parts = []
+    for name, cost in (_COST_OF_FAULT | _COST_OF_SHAPE).items():
+        measures = table.named(name)
+        weights, room = cost / len(measures) / gain[measures], _ROOM * gain[measures]
+        if name in _COST_OF_FAULT:
+            parts.append(Costs.of(measures, 1, np.minimum(low[measures], -priors.REACH), weights))
+        else:
+            parts.append(Costs.of(measures, 1, high[measures] + room, weights))
+            parts.append(Costs.of(measures, -1, low[measures] - room, weights))
+    return total(parts).centred(table.values, TYPICAL)

@@ -1,0 +1,80 @@
+"""What is known of skill before any rating is seen."""
+
+import numpy as np
+
+from surgsdk.arrays import Float64, Int64
+from surgsdk.model.traits import Role
+from surgsdk.training.costs.hinges import Costs, total
+from surgsdk.training.costs.table import Table
+
+REACH = 3.0  # standard deviations, beyond which being better earns no more
+
+_ECONOMY = {"time": 1, "turning": 1, "curvature": 1, "rotation": 1, "travel": 1, "coordination": -1}
+_LEAST_SPREAD = 0.05  # of a measure that varies, since its gain has a limit
+
+# Faults that cost this share of the scale, for each factor of e, whatever the ratings say; and much more
+# once they pass all that was seen. Braking and setting off are slow, and so steady: a hesitation must cost
+# more than that earns.
+_UNDOUBTED = {
+    "tremor": 0.005,
+    "wobble": 0.005,
+    "rotation": 0.002,
+    "swerve": 0.002,
+    "winding": 0.005,
+    "hesitation": 0.02,
+}
+_IN_PROCEDURES = 0.1  # of those least costs, since the index charges for time and turning already
+_COST_BEYOND = 0.35
+_ROOM = 0.3  # as a logarithm, between the worst that was seen and the start of that cost
+
+# Body size and where a tracker is worn scale these, or offset them.
+_BUILD = ("path", "size", "reach", "chord", "pace", "level", "highest", "lowest")
+_PEOPLE_TO_TELL_BUILD = (20, 40)
+
+
+def index(table: Table) -> Costs:
+    """The prior that suits the action, with a mean of 0 and a standard deviation of 1 over the recordings."""
+    if table.is_procedure:
+        parts = [_standard(table, _slope(table, table.named(name), side)) for name, side in _ECONOMY.items()]
+    else:
+        parts = [_slope(table, table.named("swerve", scale=scale), 1) for scale in (0, 1)]
+    return _standard(table, total(parts))
+
+
+def safeguards(table: Table) -> Costs:
+    """What keeps a score falling with a fault that the ratings never met. There are as many for any ratings."""
+    measures = table.named(*_UNDOUBTED)
+    gain = table.inputs.gain[measures]
+    share = np.array([1 if table.traits[measure].scale is None else 1 / 3 for measure in measures]) / gain
+    seen = np.vstack([table.values, table.retakes])[:, measures]
+    worst = np.maximum(seen.max(0) + _ROOM * gain, REACH)
+    costs = np.array([_UNDOUBTED[table.traits[measure].name] for measure in measures])
+    least = Costs.of(
+        measures, 1, seen.min(0) - REACH, costs * share * (_IN_PROCEDURES if table.is_procedure else 1)
+    )
+    return total([least.centred(table.values, 0), Costs.of(measures, 1, worst, _COST_BEYOND * share)])
+
+
+def trust(table: Table) -> Float64:
+    """From 0 to 1, how far each measure may be believed to show skill, and not the person or the tracker."""
+    counts = np.bincount(table.people)
+    means = np.array([table.values[table.people == person].mean(0) for person in range(len(counts))])
+    within = np.square(table.values - means[table.people]).sum(0) / max(len(table.values) - len(counts), 1)
+    varies = within / (table.values.var(0) + 1e-12)
+    shares = np.ones(len(varies))
+    for measures, bounds in (table.with_role(Role.STYLE), (0.02, 0.1)), (table.named(*_BUILD), (0.2, 0.5)):
+        shares[measures] = np.interp(varies[measures], bounds, (0, 1))
+    shares = np.maximum(shares, np.interp(len(counts), _PEOPLE_TO_TELL_BUILD, (0, 1)))
+    shares[table.with_role(Role.CONTEXT)] = 0
+    shares[table.named("curvature")] = 0  # a stop lowers it, which only the index's cost of time outweighs
+    return np.asarray(shares * (table.values.std(0) > _LEAST_SPREAD))
+
+
+def _slope(table: Table, measures: Int64, side: float) -> Costs:
+    varying = measures[table.values[:, measures].std(0) > _LEAST_SPREAD]
+    values = table.values[:, varying]
+    return Costs.of(varying, side, values.mean(0) - side * REACH * values.std(0), 1 / values.std(0))
+
+
+def _standard(table: Table, costs: Costs) -> Costs:
+    return (costs * float(1 / max(costs(table.values).std(), 1e-6))).centred(table.values, 0)
