@@ -12,9 +12,8 @@ import numpy as np
 
 from surgsdk.arrays import Float64
 from surgsdk.errors import Error
+from surgsdk.simulate.signals import Span, minimum_jerk, noise, turned
 from surgsdk.trajectory import Trajectory
-
-Span = tuple[float, float]
 
 CUT_LENGTH = 0.10  # metres
 _REST = 0.2  # the fewest seconds before and after the stroke
@@ -186,7 +185,7 @@ def simulate_cut(faults: Faults, style: Style, seed: int, rate: float = 90.0) ->
     progress = progress_at(time)
     waited = np.maximum(before - time, time - duration + after)
     sway = style.sway * np.clip(waited / _SETTLING, 0.0, 1.0)[:, None]
-    position = _position(time, progress, faults, style, rng) + sway * _noise(time, (0.2, 1.5), rng)
+    position = _position(time, progress, faults, style, rng) + sway * noise(time, (0.2, 1.5), rng)
     rotation = _rotation(time, progress, faults, style, np.radians(1000.0 * sway), rng)
     position += rng.normal(0.0, style.jitter, position.shape)
 
@@ -229,20 +228,13 @@ def simulate_cohort(participants: int, cuts_each: int, seed: int) -> list[tuple[
 def _progress(phase: Float64, shares: Float64) -> Float64:
     """The fraction cut: overlapping minimum-jerk sub-movements, each covering its share of the length."""
     gap = 1.0 / (len(shares) - 1 + _OVERLAP)
-    x = np.clip((phase[:, None] / gap - np.arange(len(shares))) / _OVERLAP, 0.0, 1.0)
-    return np.asarray((x**3 * (10.0 - 15.0 * x + 6.0 * x**2)) @ shares)
+    return np.asarray(minimum_jerk((phase[:, None] / gap - np.arange(len(shares))) / _OVERLAP) @ shares)
 
 
 def _soft_ramp(seconds: Float64) -> Float64:
     """max(0, seconds) with its corner rounded over the braking time."""
     x = np.clip(seconds / _BRAKING + 0.5, 0.0, 1.0)
     return np.asarray(_BRAKING * x**3 * (1.0 - x / 2.0) + np.maximum(seconds - _BRAKING / 2.0, 0.0))
-
-
-def _noise(time: Float64, band: Span, rng: np.random.Generator, waves: int = 16) -> Float64:
-    """Three axes of unit-RMS noise within a band of frequencies, as a sum of sinusoids."""
-    cycles = time[:, None, None] * rng.uniform(*band, (3, waves)) + rng.uniform(size=(3, waves))
-    return np.asarray(np.sqrt(2.0 / waves) * np.sin(2.0 * np.pi * cycles).sum(axis=2))
 
 
 def _position(
@@ -255,8 +247,8 @@ def _position(
     for at, metres in faults.swerves:
         across += metres * np.cos(np.pi / 2.0 * np.clip((progress - at) / _SWERVE_REACH, -1.0, 1.0)) ** 2
     local = np.stack([along, -depth, across], axis=1)
-    local += faults.tremor * _noise(time, (style.tremor_hz - 1.0, style.tremor_hz + 1.0), rng)
-    local += _TRACKER_METRES * _noise(time, (0.5, 30.0), rng)
+    local += faults.tremor * noise(time, (style.tremor_hz - 1.0, style.tremor_hz + 1.0), rng)
+    local += _TRACKER_METRES * noise(time, (0.5, 30.0), rng)
     cos, sin = np.cos(style.heading), np.sin(style.heading)
     return np.asarray(style.start + local @ np.array([[cos, 0.0, -sin], [0.0, 1.0, 0.0], [sin, 0.0, cos]]))
 
@@ -265,19 +257,11 @@ def _rotation(
     time: Float64, progress: Float64, faults: Faults, style: Style, sway: Float64, rng: np.random.Generator
 ) -> Float64:
     angles = (
-        style.grip + _TRACKER_RADIANS * _noise(time, (0.5, 30.0), rng) + sway * _noise(time, (0.2, 1.5), rng)
+        style.grip + _TRACKER_RADIANS * noise(time, (0.5, 30.0), rng) + sway * noise(time, (0.2, 1.5), rng)
     )
     angles[:, 0] += faults.wobble * np.sin(2.0 * np.pi * (rng.uniform(1.5, 2.5) * progress + rng.uniform()))
     angles[:, 2] += rng.uniform(0.05, 0.15) * progress  # the wrist rises as the arm draws back
     rotation = np.tile([0.0, 0.0, 0.0, 1.0], (len(time), 1))
     for axis, angle in ((2, angles[:, 2]), (1, angles[:, 1]), (0, angles[:, 0]), (1, style.heading)):
-        rotation = _turned(rotation, axis, np.broadcast_to(angle, time.shape))
+        rotation = turned(rotation, axis, np.broadcast_to(angle, time.shape))
     return rotation
-
-
-def _turned(rotation: Float64, axis: int, angle: Float64) -> Float64:
-    """The xyzw quaternions `rotation`, each turned by its angle about a fixed axis."""
-    sin, cos = np.sin(angle / 2.0)[:, None], np.cos(angle / 2.0)[:, None]
-    vector, scalar, unit = rotation[:, :3], rotation[:, 3:], np.eye(3)[axis]
-    turned = cos * vector + sin * (scalar * unit + np.cross(unit, vector))
-    return np.hstack([turned, cos * scalar - sin * vector[:, axis, None]])
