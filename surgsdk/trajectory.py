@@ -32,7 +32,10 @@ class Trajectory:
             the axes of whichever model scores it.
         source: the file it came from, for messages.
         notes: what the user should be told about how it was read.
+        declared: of "units" and "time_units", those that the file or the reader's options gave.
     """
+
+    declared: tuple[str, ...] = ()
 
     def __init__(
         self,

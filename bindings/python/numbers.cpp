@@ -1,4 +1,7 @@
-// The fast path for a table that holds only numbers. Python's csv module reads, and explains, any other.
+// The fast path for a regular table. It converts plain numbers, and leaves what any other cell means to
+// Python, whose csv module also reads, and explains, every irregular table.
+#include <pybind11/stl.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
@@ -6,6 +9,8 @@
 #include <limits>
 #include <memory>
 #include <string_view>
+#include <unordered_map>
+#include <vector>
 
 #include "bindings.h"
 
@@ -51,19 +56,62 @@ const char* parse_number(const char* at, const char* end, double& value) {
 #endif
 }
 
-// Whether the line is `columns` numbers or empty cells, with at least one number.
-bool parse_line(std::string_view line, char separator, double* row, py::ssize_t columns) {
+// A column's cells that are no numbers. Each row has an index into `texts`, or -1.
+struct Words {
+  std::vector<int32_t> codes;
+  std::vector<std::string_view> texts;
+  std::unordered_map<std::string_view, int32_t> known;
+  int32_t last = -1;
+
+  void add(std::string_view text, py::ssize_t row) {
+    if (last < 0 || texts[last] != text) {
+      const auto [entry, is_new] = known.try_emplace(text, static_cast<int32_t>(texts.size()));
+      if (is_new) texts.push_back(text);
+      last = entry->second;
+    }
+    codes.resize(row, -1);
+    codes.push_back(last);
+  }
+};
+
+// Steps over a cell of text, with its quotes if it has any. Null where only the csv module can tell its end.
+const char* take_text(const char* at, const char* end, char separator, std::string_view& text) {
+  const bool quoted = *at == '"';
+  const char* first = quoted ? at + 1 : at;
+  const char* stop = std::find(first, end, quoted ? '"' : separator);
+  text = {first, stop};
+  if ((quoted && stop == end) || (separator == ' ' && text.find('\t') != std::string_view::npos))
+    return nullptr;
+  return quoted ? stop + 1 : stop;
+}
+
+// Whether the line has a cell for each column, and at least one number, and is no comment.
+bool parse_line(std::string_view line, char separator, double* values, std::vector<Words>& columns,
+                py::ssize_t row) {
+  if (line.starts_with('#') || line.starts_with("\"#")) return false;
   const char* at = std::to_address(line.begin());
   const char* const end = at + line.size();
+  const auto past_padding = [=](const char* from) {
+    return separator == ' ' ? from : skip_blanks(from, end);
+  };
   bool any = false;
-  for (py::ssize_t column = 0; column < columns; ++column) {
+  for (size_t column = 0; column < columns.size(); ++column) {
     if (column > 0 && (at == end || *at != separator)) return false;
     at = skip_blanks(column > 0 ? at + 1 : at, end);
-    row[column] = std::numeric_limits<double>::quiet_NaN();
-    const char* stop = parse_number(at, end, row[column]);
-    if (separator == ' ' && stop == at) return false;
-    any |= stop != at;
-    at = separator == ' ' ? stop : skip_blanks(stop, end);
+    if (separator == ' ' && at == end) return false;
+    double value = std::numeric_limits<double>::quiet_NaN();
+    const char* stop = past_padding(parse_number(at, end, value));
+    if (stop == end || *stop == separator) {
+      any |= stop != at;
+      values[column] = value;
+    } else {
+      std::string_view text;
+      stop = take_text(at, end, separator, text);
+      if (stop == nullptr) return false;
+      values[column] = std::numeric_limits<double>::quiet_NaN();
+      columns[column].add(text, row);
+    }
+    at = stop;
   }
   return any && std::all_of(at, end, [=](char c) { return c == separator || c == ' '; });
 }
@@ -88,15 +136,24 @@ py::object parse_numbers(std::string_view text, int header_lines, char separator
   const py::ssize_t rows = count_lines(text);
   if (rows > max_rows) return py::none();
   Array<double> values({rows, columns});
+  std::vector<Words> words(columns);
   double* row = values.mutable_data();
   bool plain = true;
   {
     const py::gil_scoped_release unlocked;
     for (py::ssize_t i = 0; plain && i < rows; ++i, row += columns) {
-      plain = parse_line(take_line(text), separator, row, columns);
+      plain = parse_line(take_line(text), separator, row, words, i);
     }
   }
-  return plain ? py::object(values) : py::none();
+  if (!plain) return py::none();
+  py::dict texts;
+  for (py::ssize_t column = 0; column < columns; ++column) {
+    Words& found = words[column];
+    if (found.texts.empty()) continue;
+    found.codes.resize(rows, -1);
+    texts[py::int_(column)] = py::make_tuple(Array<int32_t>(rows, found.codes.data()), found.texts);
+  }
+  return py::make_tuple(values, texts);
 }
 
 }  // namespace

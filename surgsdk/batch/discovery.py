@@ -3,9 +3,11 @@
 import io
 import os
 from collections.abc import Iterable
+from functools import partial
 
 from surgsdk.errors import Error
 from surgsdk.formats.finding import expand
+from surgsdk.output.notes import tell
 from surgsdk.output.replacing import PathLike
 
 _NUMBERS_AS_SPACES = bytes.maketrans(b"0123456789+-.,;", b" " * 15)
@@ -35,7 +37,8 @@ def find_recordings(paths: PathLike | Iterable[PathLike]) -> list[str]:
 
 def discover(path: str) -> tuple[list[str], list[str]]:
     """The recordings and the sheets that a path is, holds or matches. Earlier results among them are neither."""
-    inside = expand(path)
+    skipped: dict[str, tuple[int, str]] = {}
+    inside = expand(path, partial(_count, skipped))
     if inside is None and not os.path.isfile(path):  # noqa: PTH113 - a pipe can be read only once
         return [path], []
     recordings, sheets = [], []
@@ -55,8 +58,29 @@ def discover(path: str) -> tuple[list[str], list[str]]:
             familiar.add(words)
         recordings.append(file)
     if not (recordings or sheets):
-        raise Error(_NOTHING, path)
+        raise Error(f"{_NOTHING} {_skipping(skipped)}" if skipped else _NOTHING, path)
+    if skipped:
+        tell(path, [_skipping(skipped)])
     return recordings, sheets
+
+
+def _count(skipped: dict[str, tuple[int, str]], file: str) -> None:
+    """Keeps, for each suffix, a count and the first name."""
+    suffix = os.path.splitext(name := os.path.basename(file))[1].lower()  # noqa: PTH119, PTH122
+    count, first = skipped.get(suffix, (0, name))
+    skipped[suffix] = count + 1, min(first, name)
+
+
+def _skipping(skipped: dict[str, tuple[int, str]]) -> str:
+    kinds = [
+        first + f" and {count - 1} more {suffix or 'without a suffix'}" * (count > 1)
+        for suffix, (count, first) in sorted(skipped.items())
+    ]
+    others = f", and {len(kinds) - 20} other kinds" * (len(kinds) > 20)
+    return (
+        f"Skipped files of other kinds: {', '.join(kinds[:20])}{others}. "
+        "Name one to have it read, or to learn how to export it."
+    )
 
 
 def _start(path: str) -> bytes:

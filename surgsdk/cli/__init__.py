@@ -1,5 +1,9 @@
 """The command line. Each command is the `command` of the module with its name, imported only when it runs."""
 
+import io
+import os
+import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -33,6 +37,23 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot take every letter
+        try:
+            try:
+                return super().main(*args, **kwargs)
+            finally:
+                if sys.stdout:
+                    sys.stdout.flush()
+        except OSError as error:  # above all, a full disk behind standard output
+            with suppress(OSError, ValueError):  # or Python would try the rest again as it ends
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):
+                where = f"{error.filename}: " if error.filename else ""
+                click.echo(f"Error: {where}{error.strerror or error}. The output is incomplete.", err=True)
+            sys.exit(1)
 
     def invoke(self, ctx: click.Context) -> Any:
         end_tidily_on("SIGTERM", "SIGHUP")

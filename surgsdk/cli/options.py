@@ -72,6 +72,7 @@ _READING = (
     _choice("units", "Of positions, where the file does not say."),
     _choice("time_units", "Of times, where the file does not say."),
     _choice("angle_units", "Of Euler angles, where the file does not say."),
+    _choice("angles", "Euler angles' order, about the tool's own axes, or rotvec for a rotation vector."),
     _choice("quaternion_order", "Where the columns' names do not say."),
     click.option("--rate", type=float, metavar="HZ", help="Frames per second, for files without times."),
     click.option(

@@ -8,48 +8,83 @@ import numpy as np
 
 from surgsdk.arrays import Float64
 from surgsdk.errors import Error, Refused
+from surgsdk.formats.cells import Words
 from surgsdk.formats.limits import MAX_SECONDS
 from surgsdk.formats.names import shown
 from surgsdk.formats.options import ReadOptions
 from surgsdk.formats.roles import Roles
 from surgsdk.formats.table import Table
 from surgsdk.formats.ticks import coarse_tick, even_clock, motion_belies_times
-from surgsdk.motion.units import LEAST_STEP, SECONDS, likely_time_unit, unit_advice
+from surgsdk.motion.units import LEAST_STEP, SECONDS, time_advice
 from surgsdk.reasons import Reason
 
 _DAY = 86400
 _LIMIT = f"the limit of {MAX_SECONDS / 3600:g} hours"
 _TIME_OF_DAY = (
-    r"(?:(?P<date>.*?)[ T._])??(?:(?P<hours>\d\d?):)?(?P<minutes>\d\d?):(?P<seconds>\d\d(?:[.,]\d+)?)"
+    r"(?:(?P<date>.*?)[ T._])??(?:(?P<hours>\d\d?):)?(?P<minutes>\d\d?):(?P<seconds>\d\d?(?:[.,]\d+)?)"
+    r"(?::(?P<rest>\d{1,9}))?"
     r" ?(?P<half>[AP]M)? ?(?P<zone>Z|UTC|[-+]\d\d:?\d\d)?"
 )
 
 
-def seconds(table: Table, roles: Roles, options: ReadOptions) -> tuple[Float64, str]:
-    """The times, and in words where they came from. What is wrong with them goes to `table.problems`."""
+def seconds(table: Table, roles: Roles, options: ReadOptions) -> tuple[Float64, str | None]:
+    """The times, and in words what they were, unless that was only assumed to be seconds.
+
+    What is wrong with them goes to `table.problems`.
+    """
     # ROS leaves a stamp that was never set at zero.
     usable = [
         time for time in roles.times[:-1] if time[0][0] in table.words or table.values[:, time[0][0]].any()
     ]
     if not roles.times:
-        return _from_rate(table, roles, options.rate or table.layout.rate)
+        return _from_rate(table, roles, _rate(table, options))
     columns, stated = (usable or roles.times[-1:])[0]
-    words = table.words.get(columns[0], {})
-    if len(columns) > 1:
+    words = table.words.get(columns[0])
+    unit: str | None
+    if len(columns) == 2:
+        time, unit = (
+            table.values[:, columns[0]] + table.values[:, columns[1]] / 1e9,
+            "seconds and nanoseconds",
+        )
+    elif len(columns) > 2:
         parts = table.values[:, columns] @ np.array([3600, 60, 1, 1e-3][: len(columns)])
         time, unit = _past_midnight(parts), "time of day"
-    elif 2 * len(words) > len(table.values) and re.fullmatch(_TIME_OF_DAY, next(iter(words.values()))[:80]):
-        time, unit = _from_text(table, words), "dates and times"
+    elif (
+        words and 2 * len(words.rows) > len(table.values) and re.fullmatch(_TIME_OF_DAY, words.texts[0][:80])
+    ):
+        time, unit = _from_text(words, options.rate), "dates and times"
     else:
-        unit = options.settle("time_units", stated) or table.layout.time_units or "s"
-        time = table.values[:, columns[0]] * SECONDS[unit]
+        unit = options.settle("time_units", stated) or table.layout.time_units
+        time = table.values[:, columns[0]] * SECONDS[unit or "s"]
+        if roles.is_stepped and not _keeps_rising(time):
+            time = np.cumsum(time)
     known = len(table.problems)
     is_rising = np.count_nonzero(time[1:] > time[:-1]) == len(time) - 1
     if not (is_rising and LEAST_STEP * (len(time) - 1) <= time[-1] - time[0] <= MAX_SECONDS):
-        _examine(table, time, columns[0], SECONDS.get(unit, 1))
+        _examine(table, time, columns[0], None if stated else SECONDS.get(unit or "s"))
     if len(table.problems) == known and (tick := coarse_tick(time)):
         time = _unrounded(table, roles, time, tick, columns[0])
     return time, unit
+
+
+def _keeps_rising(time: Float64) -> bool:
+    """As no steps between frames do, whatever their column is called."""
+    return bool((np.diff(time) >= 0).all() and time[-1] - time[0] > 2 * np.diff(time).max(initial=0))
+
+
+def _rate(table: Table, options: ReadOptions) -> float | None:
+    stated = float(table.stated.get("rate", 0))
+    if (
+        stated
+        and options.rate
+        and not math.isclose(stated, options.rate, rel_tol=1e-3)
+        and not options.columns
+    ):
+        raise Error(
+            f"says {stated:g} Hz itself, but --rate says {options.rate:g}. Leave out the option for this file.",
+            option="rate",
+        )
+    return options.rate or stated or table.layout.rate
 
 
 def _unrounded(table: Table, roles: Roles, time: Float64, tick: float, column: int) -> Float64:
@@ -65,7 +100,7 @@ def _unrounded(table: Table, roles: Roles, time: Float64, tick: float, column: i
     table.problems.append(
         Error(
             f"{cause}, which adds false jerk, and they fit no steady rate. Record them with every digit "
-            f"or, if no frame is missing, give --column ignore={table.names[column] or column + 1} with --rate.",
+            f"or, if no frame is missing, give --column ignore={table.header(column)} with --rate.",
             option="rate",
         )
     )
@@ -94,19 +129,42 @@ def _past_midnight(time: Float64) -> Float64:
     return time + _DAY * np.cumsum(np.diff(time, prepend=time[0]) < -_DAY * 23 / 24)
 
 
-def _from_text(table: Table, words: dict[int, str]) -> Float64:
-    time = np.full(len(table.values), np.nan)
+def _from_text(words: Words, rate: float | None) -> Float64:
     midnights: dict[tuple[str, str], float] = {}
-    for row, word in words.items():
-        if len(word) < 80 and (match := re.fullmatch(_TIME_OF_DAY, word)):
-            day = (match["date"] or "", (match["zone"] or "").replace("UTC", "Z"))
-            if day not in midnights:
-                midnights[day] = _midnight(*day, is_first=not midnights)
-            hours = int(match["hours"] or 0)
-            hours = hours % 12 + 12 * (match["half"] == "PM") if match["half"] else hours
-            time[row] = midnights[day] + 3600 * hours + 60 * int(match["minutes"])
-            time[row] += float(match["seconds"].replace(",", "."))
+    fullmatch = re.compile(_TIME_OF_DAY).fullmatch
+    rests: dict[str, str] = {}
+
+    def moment(word: str) -> float:
+        if len(word) >= 80 or not (match := fullmatch(word)):
+            return math.nan
+        date, hour, minutes, seconds, rest, half, zone = match.groups("")
+        if (day := (date, zone.replace("UTC", "Z"))) not in midnights:
+            midnights[day] = _midnight(*day, is_first=not midnights)
+        if rest:
+            rests[word] = rest
+        hours = int(hour or 0) % 12 + 12 * (half == "PM") if half else int(hour or 0)
+        return midnights[day] + 3600 * hours + 60 * int(minutes) + float(seconds.replace(",", "."))
+
+    time = words.mapped(moment)
+    if rests:
+        time += words.mapped(lambda word: int(rests.get(word, 0))) / _parts_of_a_second(
+            list(rests.values()), rate
+        )
     return _past_midnight(time)
+
+
+def _parts_of_a_second(rests: list[str], rate: float | None) -> float:
+    """What the 20 of 09:30:10:20 counts: milliseconds, or less, unless it never reaches 100."""
+    largest = max(map(int, rests))
+    if rate and largest < rate:
+        return rate
+    if (digits := max(map(len, rests))) >= 3:
+        return float(10 ** (digits if min(map(len, rests)) == digits else 3 * math.ceil(digits / 3)))
+    raise Error(
+        f"has times with a fourth part that runs to {largest}, which may count frames, hundredths or milliseconds. "
+        "Give --rate with the number of them in a second.",
+        option="rate",
+    )
 
 
 def _midnight(date: str, zone: str, is_first: bool) -> float:
@@ -117,12 +175,12 @@ def _midnight(date: str, zone: str, is_first: bool) -> float:
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
-def _examine(table: Table, time: Float64, column: int, scale: float) -> None:
-    """`scale` is the seconds in one of the units in which the times were read."""
+def _examine(table: Table, time: Float64, column: int, scale: float | None) -> None:
+    """`scale` is the seconds in the unit in which the times were read, if an option can change that."""
     rows = np.flatnonzero(np.isfinite(time))
     if len(rows) < len(time):
         bad = np.flatnonzero(~np.isfinite(time)).tolist()
-        word = table.words.get(column, {}).get(bad[0])
+        word = table.words[column].at(bad[0]) if column in table.words else None
         what = f"{shown(word)} is not a time" if word else "the time is missing"
         table.complain(bad, f"{what}. Give a number or a date and time, or delete the line.")
     if len(rows) < 2:
@@ -139,7 +197,7 @@ def _examine(table: Table, time: Float64, column: int, scale: float) -> None:
             Error(
                 f"has only {len(forward) + 1} different times in {len(rows)} rows: they were rounded, as by a "
                 "spreadsheet or a 32-bit float. Use the original file, or give --column ignore="
-                f"{table.names[column] or column + 1} with --rate.",
+                f"{table.header(column)} with --rate.",
                 option="rate",
             )
         )
@@ -148,9 +206,7 @@ def _examine(table: Table, time: Float64, column: int, scale: float) -> None:
         table.complain([int(rows[steps.argmax() + 1])], text)
     elif span > MAX_SECONDS or 0 < span < LEAST_STEP * len(steps):
         text = f"lasts {span:.6g} s, past {_LIMIT}." if span > MAX_SECONDS else f"lasts only {span:.3g} s."
-        if unit := likely_time_unit(float(np.median(forward)) / scale, time[rows[0]] / scale):
-            table.problems.append(
-                Refused(f"{text} {unit_advice(unit)}", Reason.IMPLAUSIBLE_TIMING, option="time_units")
-            )
+        if scale and (advice := time_advice(float(np.median(forward)) / scale, time[rows[0]] / scale)):
+            table.problems.append(Refused(f"{text} {advice}", Reason.IMPLAUSIBLE_TIMING, option="time_units"))
         elif span > MAX_SECONDS:
-            table.problems.append(Error(f"{text} Split it into single actions."))
+            table.problems.append(Error(f"{text} Check the times' unit, or split it into single actions."))

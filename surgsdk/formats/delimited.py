@@ -10,10 +10,12 @@ import numpy as np
 
 from surgsdk import _runtime
 from surgsdk.errors import Error
-from surgsdk.formats.header import COMMAS_FOR_BOTH, Header, find_header, lines_of, open_vectors, split
+from surgsdk.formats.cells import Words, interpret, to_numbers
+from surgsdk.formats.header import Header, find_header, lines_of, split
 from surgsdk.formats.limits import MAX_CELLS, MAX_LINE, MAX_ROWS
 from surgsdk.formats.names import snake
-from surgsdk.formats.table import CUT_OFF, Table, at_places, check_size, to_numbers
+from surgsdk.formats.table import CUT_OFF, Table, at_places, check_size
+from surgsdk.formats.vectors import COMMAS_FOR_BOTH, open_vectors
 
 _CELLS_AT_ONCE = 1 << 16
 _COMPARED = 1 << 14  # characters before a last line, against which it is judged whole
@@ -21,25 +23,32 @@ _MOST_FAULTS = 1000
 _COMMENT = r'"?#(?!N/A|[A-Z/0]+[!?]|##+[",;\t])'  # but not a spreadsheet's #VALUE! or ####
 
 
-def read_table(text: str) -> Table:
-    header = find_header(text)
+def read_table(text: str, header: Header | None = None) -> Table:
+    header = header or find_header(text)
     width, separator = len(header.names), header.separator
     # The rows stay in `text`, from `header.length` on: a copy of a long recording is slow.
     text, was_cut = _whole_lines(text, header)
     if header.has_vectors:
         text = text[: header.length] + open_vectors(text[header.length :], separator)
     has_decimal_commas = _has_decimal_commas(text, header.length, separator)
-    values = None
+    parsed = None
     if not has_decimal_commas or (separator != "," and text.find(".", header.length) < 0):
         plain = text.replace(",", ".") if has_decimal_commas else text
-        values = _runtime.parse_numbers(
+        parsed = _runtime.parse_numbers(
             plain, header.lines, separator, width, min(MAX_ROWS, MAX_CELLS // width)
         )
-    if values is None:
+    if parsed is None:
         table = _read_cells(text[header.length :], header, has_decimal_commas)
     else:
-        table = Table(header.layout, header.names, values, {}, lambda row: f"line {header.lines + row + 1}")
-    table.stated = dict(header.stated)
+        table = Table(
+            header.layout, header.names, parsed[0], {}, lambda row: f"line {header.lines + row + 1}"
+        )
+        for column, (codes, texts) in parsed[1].items():
+            if words := interpret(Words(codes, texts), table.values[:, column]):
+                if has_decimal_commas:
+                    words = Words(words.codes, [text.replace(".", ",") for text in words.texts])
+                table.words[column] = words
+    table.stated, table.headers = dict(header.stated), header.own
     if was_cut:
         last = text.count("\n") + 1
         table.notes.append(f"line {last} {CUT_OFF}")
@@ -68,7 +77,11 @@ def _whole_lines(text: str, header: Header) -> tuple[str, bool]:
     cells, letters = shape(last)
     # Without a line end, 0.7 may be the start of 0.7071: it is, if no earlier row ends so briefly.
     is_brief = not is_ended and len(shapes) > 2 and (cells, letters) < min(shapes)
-    return (text[:start], True) if cells < len(header.names) or is_brief else (text, False)
+    return (
+        (text[:start], True)
+        if (cells < len(header.names) and cells not in header.short_widths) or is_brief
+        else (text, False)
+    )
 
 
 def _has_decimal_commas(text: str, start: int, separator: str) -> bool:
@@ -80,7 +93,7 @@ def _has_decimal_commas(text: str, start: int, separator: str) -> bool:
 
 
 def _read_cells(body: str, header: Header, has_decimal_commas: bool) -> Table:
-    """The general path, for text, quotes, blank rows and faults."""
+    """The general path, for blank rows, comments, irregular quotes and faults."""
     width = len(header.names)
     check_size(body.count("\n"), width)
     numbers = array("l")
@@ -90,17 +103,19 @@ def _read_cells(body: str, header: Header, has_decimal_commas: bool) -> Table:
     # Swapped, so that the other mark, which may separate thousands, is never taken for a decimal point.
     marks = str.maketrans(",.", ".,")
     blocks = [table.values]
+    written: dict[int, dict[int, str]] = defaultdict(dict)
     while block := list(islice(rows, _CELLS_AT_ONCE // width)):
         columns = []
         for column, cells in enumerate(zip(*(cells for _, cells in block), strict=True)):
-            words: dict[int, str] = {}
             swapped = [cell.translate(marks) for cell in cells] if has_decimal_commas else cells
-            columns.append(to_numbers(swapped, words))
+            values, words = to_numbers(swapped)
+            columns.append(values)
             if words:
-                table.words.setdefault(column, {}).update({len(numbers) + i: cells[i].strip() for i in words})
+                written[column] |= {len(numbers) + i: cells[i].strip() for i in words.rows.tolist()}
         blocks.append(np.column_stack(columns))
         numbers.extend(number for number, _ in block)
     table.values = np.concatenate(blocks)
+    table.words = {column: Words.of(map(cells.get, range(len(numbers)))) for column, cells in written.items()}
     for text, lines in faults.items():
         table.problems.append(at_places((f"line {line}" for line in lines[:4]), len(lines), text))
     if faults and sum(map(len, faults.values())) > len(numbers):
@@ -117,9 +132,11 @@ def _rows(body: str, header: Header, faults: dict[str, list[int]]) -> Iterator[t
         if not line.strip(blanks) or is_comment(line):
             continue
         cells = split(line, separator)
+        if len(cells) < width and len(cells) in header.short_widths:
+            cells += [""] * (width - len(cells))
         if len(cells) < width:
             fault = f"has {len(cells)} cells, but the table has {width} columns. Complete or delete the line."
-        elif len(cells) > width and "".join(cells[width:]).strip():
+        elif len(cells) > width and not header.is_open and "".join(cells[width:]).strip():
             fault = _why_too_wide(cells, header)
         elif cells[0][-1:].isalpha() and [snake(cell) for cell in cells[:width]] == names:
             fault = "repeats the header, so the file holds two runs. Put each in a file of its own."

@@ -74,7 +74,7 @@ def find_flags(
 
 def tells_of_tracking(table: Table, flag: Flag) -> bool:
     """Whether the cells bear out the column's name, which `recording`, `optical` or `open` do not."""
-    words = {snake(word) for word in set(table.words.get(flag.column, {}).values())}
+    words = set(map(snake, table.words[flag.column].texts)) if flag.column in table.words else set()
     if flag.kind == "state":
         return bool(words & _OF_LOSS)
     if not words or flag.kind in ("good", "lost", "code"):
@@ -88,7 +88,7 @@ def is_tracked(table: Table, flags: Sequence[Flag]) -> Bool:
     """(M,): where none of the flags tells of a loss."""
     result = np.ones(len(table.values), bool)
     for column, kind in (flag for flag in flags if tells_of_tracking(table, flag)):
-        name, words = table.names[column], table.words.get(column, {})
+        name, words = table.names[column], table.words.get(column)
         values = table.values[:, column].copy()
         numbers = values[~np.isnan(values)]
         codes = set(numbers.tolist()) if kind in ("code", "status") else set()
@@ -102,10 +102,17 @@ def is_tracked(table: Table, flags: Sequence[Flag]) -> Bool:
             values[~np.isnan(values)] = 1  # a code that never changes tells of no loss
         yes, no = (LOST, _TRACKED) if kind == "lost" else (_TRACKED, LOST)
         meanings = dict.fromkeys(_YES + yes, 1.0) | dict.fromkeys(_NO + no, 0.0)
-        for row, word in words.items():
-            values[row] = meanings.get(snake(word), np.nan)
-        if unknown := [row for row in words if np.isnan(values[row])]:
-            text = f"{name} is {shown(words[unknown[0]])}, which is no known tracking state."
+        unknown = []
+        if words:
+            if table.layout.tracked:
+                meanings = {word: float(word in table.layout.tracked) for word in map(snake, words.texts)}
+            rows = words.rows
+            values[rows] = np.array([meanings.get(snake(word), np.nan) for word in words.texts])[
+                words.codes[rows]
+            ]
+            unknown = rows[np.isnan(values[rows])].tolist()
+        if words and unknown:
+            text = f"{name} is {shown(words.at(unknown[0]) or '')}, which is no known tracking state."
             table.complain(unknown, f"{text} Write 1 or 0, or give --column ignore={name}.", "columns")
         elif not np.isnan(values).all():
             result &= ~(values > 0) if kind == "lost" else values > 0

@@ -9,29 +9,28 @@ from itertools import islice
 from typing import NamedTuple
 
 from surgsdk.errors import Error
-from surgsdk.formats.layouts import Head, Layout, layout_of
+from surgsdk.formats import vectors
+from surgsdk.formats.layouts import UNREAL_TEXT, Head, Layout, layout_of
 from surgsdk.formats.limits import MAX_COLUMNS, MAX_LINE
 from surgsdk.formats.names import snake, unit_named
-from surgsdk.formats.roles import names_a_position
+from surgsdk.formats.pose_names import names_a_position
 from surgsdk.formats.table import check_size
-
-COMMAS_FOR_BOTH = (
-    "commas serve as both the separator and the decimal mark, so the numbers cannot be told apart. "
-    "Record again with CultureInfo.InvariantCulture, or with ; as the separator."
-)
 
 _WITHIN = 200  # lines
 _SEPARATORS = "\t;|, "
 _NUMBER = re.compile(r"[-+\u2212(]*(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?\)?|nan", re.IGNORECASE)
 _HAS_DIGIT = re.compile(r"\d").search
-_VECTOR = re.compile(r'"?\(([-+.\w ]{1,40},[-+.,\w ]{1,200})\)"?')
 _STATEMENT = re.compile(
     r"^[^\w\n]*(axes|units)\s*[:=]\s*([\w-]+)[^\w\n]*$|Length Units\W+(\w+)", re.IGNORECASE | re.MULTILINE
 )
 
 
 class Header(NamedTuple):
-    """`names` are as the layout gives them. The rows begin after `lines` lines, or `length` characters."""
+    """`names` are as the layout gives them. `own` are the file's.
+
+    The rows begin after `lines` lines, or `length` characters. They may have one of the `short_widths` or, if
+    the table `is_open`, more cells than it has names.
+    """
 
     layout: Layout
     names: tuple[str, ...]
@@ -40,6 +39,9 @@ class Header(NamedTuple):
     has_vectors: bool
     lines: int
     length: int
+    own: tuple[str, ...] = ()
+    short_widths: frozenset[int] = frozenset()
+    is_open: bool = False
 
 
 def lines_of(text: str) -> Iterator[str]:
@@ -63,11 +65,6 @@ def split(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
 
 
-def open_vectors(line: str, separator: str) -> str:
-    """Makes three cells of one such as (0.19, 1.37, -6.92)."""
-    return _VECTOR.sub(lambda vector: separator.join(_components(vector[1])), line)
-
-
 def find_header(text: str) -> Header:
     lines = list(islice(_early_lines(text), _WITHIN))
     if _named_separator(lines[-1]):
@@ -76,7 +73,7 @@ def find_header(text: str) -> Header:
         if not lines[-1].startswith("#") or not first_row or _fits(lines[-1], first_row, separator):
             if _is_units_row(first_row, separator):
                 return _with_units(_describe(above, separator, 0, ""), first_row, text)
-            return _describe(above, separator, 0, first_row if "(" in first_row else "")
+            return _describe(above, separator, 0, first_row if vectors.may_have_vectors(first_row) else "")
     return _by_shape(list(islice(lines_of(text), _WITHIN)))
 
 
@@ -133,9 +130,9 @@ def _fits(header: str, row: str, separator: str) -> bool:
 def _by_shape(lines: list[str]) -> Header:
     """Where no names are known, the table is the longest run of equally wide rows of numbers."""
     for separator in _SEPARATORS:
-        if not any(separator in _VECTOR.sub("", line) for line in lines):
+        if not any(separator in vectors.marked(line) for line in lines):
             continue
-        rows = [_names(open_vectors(line, separator), separator) for line in lines]
+        rows = [_names(vectors.open_vectors(line, separator), separator) for line in lines]
         widths = [
             len(row) if 2 * sum(bool(_NUMBER.fullmatch(c)) for c in row) > sum(map(bool, row)) > 2 else 0
             for row in rows
@@ -156,7 +153,10 @@ def _by_shape(lines: list[str]) -> Header:
             )
             row = lines[widths.index(width)]
             return _describe(
-                "".join(lines[:first]), separator, 0 if has_header else width, row if "(" in row else ""
+                "".join(lines[:first]),
+                separator,
+                0 if has_header else width,
+                row if vectors.may_have_vectors(row) else "",
             )
     raise Error(
         "is not a recording in any known format: it has no header such as time,pos_x,pos_y,pos_z, "
@@ -169,34 +169,22 @@ def _describe(above: str, separator: str, bare_width: int, row_with_vectors: str
     """`above` precedes the rows. It ends with the header, unless `bare_width` says that there is none."""
     lines = list(lines_of(above))
     names = [""] * bare_width or _names(lines[-1], separator)
-    has_vectors = bool(_VECTOR.search(row_with_vectors))
+    has_vectors = vectors.has_vectors(row_with_vectors)
     if has_vectors and not bare_width:
-        names = _name_components(names, row_with_vectors, len(lines) + 1, separator)
+        cells = _names(vectors.marked(row_with_vectors), separator)
+        if len(cells) > len(names) and separator == "," and "." not in row_with_vectors:
+            raise Error(vectors.COMMAS_FOR_BOTH, place=f"line {len(lines) + 1}")
+        names = vectors.name_components(names, cells)
     titles = (
         tuple(cell.strip() for cell in split(line, separator)) for line in lines[: None if bare_width else -1]
     )
     head = Head(
         tuple(row for row in titles if any(row) and not row[0].startswith("sep=")), tuple(names), separator
     )
-    layout = layout_of(head)
+    layout = UNREAL_TEXT if vectors.is_unreal(row_with_vectors) else layout_of(head)
     stated = tuple(
         (key.lower() or "units", unit_named(value or length) or snake(value or length))
         for key, value, length in _STATEMENT.findall(above)
     )
-    return Header(layout, tuple(layout.rename(head)), separator, stated, has_vectors, len(lines), len(above))
-
-
-def _components(inside: str) -> list[str]:
-    return inside.split(", " if ", " in inside else ",")
-
-
-def _name_components(names: list[str], row: str, number: int, separator: str) -> list[str]:
-    cells = _names(_VECTOR.sub(lambda vector: f"\0{len(_components(vector[1]))}", row), separator)
-    if len(cells) < len(names):
-        return names  # the header already names each component
-    if len(cells) > len(names) and separator == "," and "." not in row:
-        raise Error(COMMAS_FOR_BOTH, place=f"line {number}")
-    # Unity prints a quaternion as (x, y, z, w).
-    parts = {"\x003": "xyz", "\x004": "xyzw", "\x002": "xy"}
-    pairs = zip(names, cells, strict=False)
-    return [f"{name} {part}".strip() for name, cell in pairs for part in parts.get(cell, [""])]
+    renamed = tuple(layout.rename(head))
+    return Header(layout, renamed, separator, stated, has_vectors, len(lines), len(above), head.names)

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from surgsdk.errors import Error
+from surgsdk.formats.cells import Words, to_numbers
 from surgsdk.formats.layouts import Head, layout_of
-from surgsdk.formats.table import Table, Words, check_size, to_numbers
+from surgsdk.formats.table import Table, check_size
 
 
 def read_frame(frame: Any) -> Table:
@@ -15,7 +16,7 @@ def read_frame(frame: Any) -> Table:
     if not columns or any(column.ndim != 1 or len(column) != len(columns[0]) for column in columns):
         raise Error("needs columns of one dimension and of equal length.")
     check_size(len(columns[0]), len(columns))
-    words: Words = {}
+    words: dict[int, Words] = {}
     values = np.empty((len(columns[0]), len(columns)))
     for i, column in enumerate(columns):
         if column.dtype.kind in "mM":
@@ -25,11 +26,13 @@ def read_frame(frame: Any) -> Table:
             values[:, i] = column
         else:
             cells = ["" if str(cell) in ("<NA>", "NaT") else cell for cell in column.tolist()]
-            values[:, i] = to_numbers(cells, words.setdefault(i, {}))
+            values[:, i], found = to_numbers(cells)
+            words |= {i: found} if found else {}
     head = Head((), tuple(names), ",")
     layout = layout_of(head)
-    words = {column: found for column, found in words.items() if found}
-    return Table(layout, tuple(layout.rename(head)), values, words, lambda row: f"row {row}")
+    return Table(
+        layout, tuple(layout.rename(head)), values, words, lambda row: f"row {row}", headers=head.names
+    )
 
 
 def _columns(frame: Any) -> tuple[list[str], list[Any]]:

@@ -3,31 +3,32 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 from typing import Any
 
 from surgsdk.errors import Error
+from surgsdk.formats.json_columns import DERIVED, uniform_columns
 from surgsdk.formats.layouts import Layout
 from surgsdk.formats.names import snake, unit_named
 from surgsdk.formats.options import ReadOptions
-from surgsdk.formats.roles import names_a_position
+from surgsdk.formats.pose_names import names_a_position
 from surgsdk.formats.table import CUT_OFF, Table, check_size, from_columns
 
 _JSON, _JSON_LINES = Layout("JSON"), Layout("JSON Lines")
-_DERIVED = (
-    "normalized",
-    "magnitude",
-    "sqrMagnitude",
-    "eulerAngles",
-)  # Json.NET writes a Vector3's properties too
+_LISTS = Layout("JSON", tools_in="rows")
+_A_FRAME = Layout("A-Frame", time_units="ms", angles="yxz", angle_units="degrees", tools_in="rows")
 _SPACE = re.compile(r"[\s,]*")
 
 
 def read_json(text: str, options: ReadOptions) -> Table:
     try:
+        if (columns := uniform_columns(text)) is not None:
+            if text[0] == "[":
+                return from_columns(_JSON, columns, lambda row: f"frame {row + 1}")
+            return from_columns(_JSON_LINES, columns, lambda row: f"line {row + 1}")
         documents, lines, notes = _documents(text)
         if len(documents) == 1:
-            frames = _frames(documents[0], options)
-            table = from_columns(_JSON, _columns(frames), lambda row: f"frame {row + 1}")
+            table = _document(documents[0], options)
         else:
             # A first line may describe the recording.
             skip = int(bool(documents) and _has_pose(documents[-1]) and not _has_pose(documents[0]))
@@ -81,21 +82,42 @@ def _close(text: str, decoder: json.JSONDecoder) -> list[Any]:
         return frames
 
 
-def _frames(document: Any, options: ReadOptions) -> list[Any]:
+def _document(document: Any, options: ReadOptions) -> Table:
     lists = dict(_lists(document, ""))
-    if not lists and isinstance(document, dict) and (rows := _data_frame_rows(document)):
-        return rows
-    posed = {
-        path: frames for path, frames in lists.items() if _has_pose(frames[0]) or _has_pose(frames[-1])
-    } or lists
-    if len(posed) <= 1:
-        return next(iter(posed.values()), document if isinstance(document, list) else [document])
-    wanted = snake(options.tools[0].rpartition("=")[2]) if len(options.tools) == 1 else ""
-    if wanted not in posed:
+    posed = {path: frames for path, frames in lists.items() if _has_pose(frames[0]) or _has_pose(frames[-1])}
+    is_a_frame = bool(posed) and not options.columns and all(starmap(_is_a_frame, posed.items()))
+    if len(posed := posed or lists) > 1 or (is_a_frame and options.tools):
+        frames = [
+            {"tool": path} | f | {"tool": path} for path in posed for f in posed[path] if isinstance(f, dict)
+        ]
+        places = [
+            (path, number) for path in posed for number, f in enumerate(posed[path], 1) if isinstance(f, dict)
+        ]
+        table = from_columns(_LISTS, _columns(frames), lambda row: "{}, frame {}".format(*places[row]))
+    else:
+        table = from_columns(_JSON, _columns(_frames(document, posed)), lambda row: f"frame {row + 1}")
+    if is_a_frame:
+        table.layout, table.stated["axes"] = _A_FRAME, "openxr"
+    return table
+
+
+def _is_a_frame(path: str, frames: list[Any]) -> bool:
+    """Whether these are the poses that A-Frame's motion capture keeps for each device."""
+    parts = {f"{kind}.{axis}" for kind in ("position", "rotation") for axis in "xyz"}
+    return path.endswith("_poses") and {name for name, _ in _cells(frames[0], "")} == {"timestamp", *parts}
+
+
+def _frames(document: Any, lists: dict[str, list[Any]]) -> list[Any]:
+    if lists:
+        return next(iter(lists.values()))
+    if isinstance(document, dict):
+        return _data_frame_rows(document) or [document]
+    if document and not any(isinstance(frame, dict) for frame in document):
         raise Error(
-            f"holds several lists of frames ({', '.join(posed)}). Choose one with --tool.", option="tools"
+            "is JSON without a list of frame objects. Export it with an object for each frame, such as "
+            '{"time": 0.02, "position": {"x": 0.1, "y": 1.2, "z": 0.3}}, or as CSV.'
         )
-    return [{**frame, "tool": wanted} for frame in posed[wanted] if isinstance(frame, dict)]
+    return list(document)
 
 
 def _data_frame_rows(document: dict[str, Any]) -> list[Any]:
@@ -136,7 +158,7 @@ def _has_pose(frame: Any) -> bool:
 def _cells(value: Any, name: str) -> Iterator[tuple[str, object]]:
     if isinstance(value, dict | list):
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            if key not in _DERIVED:
+            if key not in DERIVED:
                 yield from _cells(inner, f"{name}.{key}" if name else str(key))
     elif value is not None:
         yield name, value

@@ -1,8 +1,8 @@
 """The known tabular formats. Each is a test on the file's head, and names for its columns."""
 
 import re
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Sequence
+from typing import Literal, NamedTuple
 
 from surgsdk.errors import Error
 from surgsdk.formats.names import snake
@@ -20,6 +20,10 @@ class Layout(NamedTuple):
     """A format. The fields after `rename` are defaults for the reading options of the same names.
 
     `rename` gives a name for each column that `roles` understands, or "" for one to ignore.
+
+    `tools_in` says where each tool has a clock of its own: in the "rows" that bear its name, or in the "cells" that
+    are filled. `tracked` are the only words of a flag that mean so, where the format has many for a loss.
+    `rotation_is_optional` spares the user the options for angles that the format does not explain.
     """
 
     name: str
@@ -30,11 +34,20 @@ class Layout(NamedTuple):
     time_units: str | None = None
     rate: float | None = None
     relative_to: str | None = None
+    angles: str | None = None
+    angle_units: str | None = None
+    quaternion_order: str | None = None
+    tools_in: Literal["rows", "cells"] | None = None
+    tracked: tuple[str, ...] = ()
+    rotation_is_optional: bool = False
 
 
 POSITION = ("pos_x", "pos_y", "pos_z")
 QUATERNION = ("rot_x", "rot_y", "rot_z", "rot_w")
 MATRIX = tuple(f"rot_{row}{column}" for row in "123" for column in "123")
+# Where a 4x4 transform, by rows, has each of those.
+TRANSFORM = dict(zip((*POSITION, *MATRIX), (3, 7, 11, 0, 1, 2, 4, 5, 6, 8, 9, 10), strict=True))
+UNREAL_TEXT = Layout("Unreal's text", axes="unreal", angle_units="degrees")
 
 _JIGSAWS_ARM = (*POSITION, *MATRIX, *[""] * 6, "gripper")  # velocities follow from the poses
 _JIGSAWS = [
@@ -44,6 +57,7 @@ _JIGSAWS = [
 ]
 _ROS_NAMES = {
     r"field\.(\w+\.)?header\.stamp": "time",
+    r"field\.(?:\w+\.)?header\.stamp\.(sec|nanosec)": r"\1",
     r"%time": "timestamp",  # when the message arrived; used only where there is no stamp
     r"field\.(\w+\.)?child_frame_id": "tool",
     r"field\.(?:[\w.]+\.)?(?:position|translation|point)\.([xyz])": r"pos_\1",
@@ -53,10 +67,11 @@ _ROS_NAMES = {
 
 def _ros_names(head: Head) -> list[str]:
     def rename(name: str) -> str:
-        matches = ((re.fullmatch(old, name.lower()), new) for old, new in _ROS_NAMES.items())
+        name = name if name[:1] == "%" else "field." + re.sub("[/ ]", ".", name).removeprefix("field.")
+        matches = ((re.fullmatch(old, name), new) for old, new in _ROS_NAMES.items())
         return next((match.expand(new) for match, new in matches if match), "")
 
-    return [rename(name) for name in head.names]
+    return [rename(name.lower()) for name in head.names]
 
 
 def _motive_names(head: Head) -> list[str]:
@@ -75,6 +90,11 @@ def _motive_names(head: Head) -> list[str]:
     ]
 
 
+def _robot_names(head: Head) -> list[str]:
+    pose = dict(zip((f"actual_tcp_pose_{i}" for i in range(6)), POSITION + QUATERNION[:3], strict=True))
+    return [pose.get(snake(name), name) for name in head.names]
+
+
 def _has(head: Head, *names: str) -> bool:
     return set(names) <= set(map(snake, head.names))
 
@@ -88,9 +108,24 @@ LAYOUTS = (
     Layout(
         "TUM",
         lambda head: _is_bare(head, 8) and head.separator in " \t",
-        lambda _: ("time", *POSITION, *QUATERNION),
+        lambda _: ("time", *POSITION, "rot_0", "rot_1", "rot_2", "rot_3"),
+        quaternion_order="xyzw",
     ),
     Layout("ROS", lambda head: "%time" in map(str.lower, head.names), _ros_names, "ros", time_units="ns"),
+    Layout(
+        "ROS 2",
+        lambda head: "header.stamp.nanosec" in head.names and not _has(head, "time"),
+        _ros_names,
+        "ros",
+    ),
+    Layout("PlotJuggler", lambda head: head.names[0] == "__time", tools_in="cells"),
+    Layout(
+        "Universal Robots",
+        lambda head: _has(head, "actual_tcp_pose_0", "actual_tcp_pose_5"),
+        _robot_names,
+        angles="rotvec",
+        angle_units="radians",
+    ),
     Layout(
         "OptiTrack Motive",
         lambda head: (
@@ -111,6 +146,13 @@ LAYOUTS = (
     Layout("native CSV", lambda head: _has(head, "time") and any(n.endswith("pos_x") for n in head.names)),
     Layout("table"),
 )
+
+
+def ros_axes(parents: Collection[str]) -> str | None:
+    """The axes of poses in these ROS frames. The dVRK publishes its camera's and its display's as they are."""
+    if parents and {parent.upper().strip("/") for parent in parents} <= {"ECM", "HRSV"}:
+        return "dvrk"
+    return None if any(re.search(r"psm\d|mtm[lr]|ecm|hrsv", parent.lower()) for parent in parents) else "ros"
 
 
 def layout_of(head: Head) -> Layout:

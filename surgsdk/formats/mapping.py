@@ -12,7 +12,7 @@ _ROTATION_PART = r"(.*?)(?:rot|rotation|orientation|quat|quaternion|q)_?([xyzw])
 
 
 def mapped_names(
-    headers: Sequence[str], mapping: Mapping[str, Any]
+    headers: Sequence[str], own_headers: Sequence[str], mapping: Mapping[str, Any]
 ) -> tuple[list[str], list[str | None], tuple[int, ...]]:
     """Each column's name ("" to ignore it) and stated unit, and the columns of a clock in parts."""
     names = [split_unit(header)[0] for header in headers]
@@ -20,15 +20,15 @@ def mapped_names(
     renamed: dict[int, str] = {}
     clock: tuple[int, ...] = ()
     for target, own in mapping.items():
-        columns = tuple(_column(name, headers) for name in own)
-        if snake(target) == "time" and len(columns) in (3, 4):
+        columns = tuple(find_column(name, headers, own_headers) for name in own)
+        if snake(target) == "time" and len(columns) in (2, 3, 4):
             clock = columns
             renamed |= dict.fromkeys(columns, "")
         else:
             renamed |= zip(columns, _targets(snake(target), [names[c] for c in columns]), strict=True)
     # A header that needs its poses mapped cannot be trusted for the rest.
     if any(name.endswith("pos_x") for name in renamed.values()):
-        names = [name if re.fullmatch("time|time_?stamp|t", name) else "" for name in names]
+        names = [name if re.fullmatch("time|time_?stamp|t|tool", name) else "" for name in names]
     # The mapped parts of a rotation join those that the header has right, or replace them all.
     rotations = {name.rpartition("rot_")[0] for name in renamed.values() if "rot_" in name}
     is_whole = any(snake(target).endswith("rotation") for target in mapping)
@@ -42,11 +42,14 @@ def mapped_names(
     return names, units, clock
 
 
-def _column(wanted: str, headers: Sequence[str]) -> int:
-    found = [column for column, header in enumerate(headers) if header == wanted.strip()]
-    found = found or [
-        column for column, header in enumerate(headers) if header and snake(header) == snake(wanted)
-    ]
+def find_column(wanted: str, headers: Sequence[str], own_headers: Sequence[str]) -> int:
+    """By the layout's name for it, the file's own, or its number."""
+    found: list[int] = []
+    for names in (headers, own_headers):
+        found = found or [column for column, name in enumerate(names) if name == wanted.strip()]
+        found = found or [
+            column for column, name in enumerate(names) if name and snake(name) == snake(wanted)
+        ]
     if len(found) > 1:
         raise Error(
             f"has {len(found)} columns named {wanted}. Give --column the number of one, from 1.",
@@ -78,7 +81,7 @@ def _targets(target: str, own: Sequence[str]) -> Sequence[str]:
     if not parts:
         raise Error(
             f"--column {target} was given {len(own)} columns. A position takes 3, a rotation 3, 4 or 9, "
-            "a time 1, 3 or 4, and anything else 1.",
+            "a time 1 to 4, and anything else 1.",
             option="columns",
         )
     return [f"{tool}_{part}".lstrip("_") for part in parts]

@@ -1,6 +1,7 @@
 """One spelling for the many ways in which people write a name or a unit."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -42,6 +43,25 @@ def split_unit(header: str) -> tuple[str, str | None]:
     stem, _, last = name.rpartition("_")
     unit = unit_named(last)
     return (stem.removesuffix("_in"), unit) if stem and unit else (name, None)
+
+
+def marker_names(labels: Sequence[str | None]) -> list[str]:
+    """A different name for each, without the subject of `Subject:Tip` where that can be spared.
+
+    It is "" for None and, beside labelled markers, for unlabelled ones such as `*12`.
+    """
+    if any(label and label[0] != "*" for label in labels):
+        labels = [None if label and label[0] == "*" else label for label in labels]
+    short = [snake((label or "").rpartition(":")[2]) for label in labels]
+    uses = Counter(short)
+    names = [
+        name if uses[name] == 1 else snake(label or "") for name, label in zip(short, labels, strict=True)
+    ]
+    uses = Counter(names)
+    return [
+        "" if label is None else name if name and uses[name] == 1 else f"{name or 'marker'}_{i + 1}"
+        for i, (name, label) in enumerate(zip(names, labels, strict=True))
+    ]
 
 
 def listed(headers: Sequence[str], columns: Iterable[int]) -> str:

@@ -21,7 +21,7 @@ def write_csv(trajectory: Trajectory, path: PathLike) -> None:
 
 def is_written(trajectory: Trajectory, path: Path) -> bool:
     """Whether the file holds just what `write_csv` would put there."""
-    with path.open(encoding="utf-8", errors="replace") as file:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
         return all(file.read(len(piece)) == piece for piece in _pieces(trajectory)) and not file.read(1)
 
 

@@ -16,8 +16,9 @@ CHOICES = {
     "units": tuple(METRES),
     "time_units": tuple(SECONDS),
     "angle_units": ANGLES,
-    "axes": ("openxr", "unity", "unreal", "ros", "as-is"),
+    "axes": ("openxr", "unity", "unreal", "ros", "dvrk", "as-is"),
     "quaternion_order": ("xyzw", "wxyz"),
+    "angles": ("xyz", "xzy", "yxz", "yzx", "zxy", "zyx", "rotvec"),
 }
 
 
@@ -34,6 +35,7 @@ class ReadOptions:
         rate: frames per second, for a file without times.
         axes: the file's convention, or "as-is" for the word that it is the model's own.
         quaternion_order: for columns whose names do not give it.
+        angles: what three angles are: turns about the tool's own axes in an order such as "yxz", or a "rotvec".
     """
 
     columns: Mapping[str, str | int | Sequence[str | int]] = field(default_factory=dict)
@@ -45,6 +47,7 @@ class ReadOptions:
     rate: float | None = None
     axes: str | None = None
     quaternion_order: str | None = None
+    angles: str | None = None
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -83,7 +86,7 @@ class ReadOptions:
 
     def doubts(self, trajectory: Trajectory) -> tuple[list[Error], list[str]]:
         """Problems and warnings about the units of what was read with these options."""
-        return doubtful_units(trajectory, self.units, self.time_units, self.rate)
+        return doubtful_units(trajectory)
 
     @classmethod
     def of(cls, profile: PathLike | None = None, **options: Any) -> ReadOptions:

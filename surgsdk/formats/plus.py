@@ -1,21 +1,21 @@
-"""Sequence metafiles (.mha) from PLUS and 3D Slicer."""
+"""Sequence files (.mha and .nrrd) from PLUS and 3D Slicer."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from surgsdk.errors import Error
-from surgsdk.formats.layouts import MATRIX, POSITION, Layout
+from surgsdk.formats.layouts import TRANSFORM, Layout
 from surgsdk.formats.table import CUT_OFF, Table, check_size, from_columns
 
-_LAYOUT = Layout("PLUS sequence", units="mm", relative_to="reference")
-_FIELD = re.compile(r"^[ \t]*Seq_Frame(\d{1,9})_(\w{1,200})[ \t]*=(.*)\n", re.MULTILINE)
+_LAYOUT = Layout("PLUS sequence", relative_to="reference")
+_FIELD = re.compile(r"^[ \t]*Seq_Frame(\d{1,9})_(\w{1,200})[ \t]*:?=(.*)\n", re.MULTILINE)
 _TRANSFORM = re.compile(r"(\w+?)To([A-Z]\w*)Transform")
-_CELLS = dict(zip((*POSITION, *MATRIX), (3, 7, 11, 0, 1, 2, 4, 5, 6, 8, 9, 10), strict=True))
 
 
 def read_sequence(text: str) -> Table:
-    text, end, _ = text.partition("ElementDataFile")
+    text, end, _ = text.partition("\n\n" if text.startswith("NRRD") else "ElementDataFile")
+    text += "\n" * bool(end)
     frames: dict[int, dict[str, str]] = defaultdict(dict)
     starts: dict[int, int] = {}
     for field in _FIELD.finditer(text):
@@ -39,10 +39,11 @@ def read_sequence(text: str) -> Table:
         matrices = [row[key].split() if key in row else ["nan"] * 16 for row in rows]
         if wrong := [row for row, matrix in enumerate(matrices) if len(matrix) != 16]:
             raise Error(f"this frame's {key} should have 16 numbers.", place=place(wrong[0]))
-        columns |= {f"{tool} {name}": [matrix[i] for matrix in matrices] for name, i in _CELLS.items()}
+        columns |= {f"{tool} {name}": [matrix[i] for matrix in matrices] for name, i in TRANSFORM.items()}
         columns[f"{tool} valid"] = [row.get(f"{key}Status", "OK").upper() == "OK" for row in rows]
     table = from_columns(_LAYOUT, columns, place)
     table.notes += notes
+    table.stated["units"] = "mm"
     return table
 
 

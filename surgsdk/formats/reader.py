@@ -9,8 +9,9 @@ import numpy as np
 from surgsdk.errors import Error
 from surgsdk.formats.assemble import Reading, assemble
 from surgsdk.formats.delimited import read_table
+from surgsdk.formats.finding import is_bag_folder
 from surgsdk.formats.options import ReadOptions
-from surgsdk.formats.source import read_text
+from surgsdk.formats.source import BAGS, read_bytes, text_of
 from surgsdk.formats.table import Table
 from surgsdk.output.notes import tell
 from surgsdk.trajectory import Trajectory
@@ -52,17 +53,49 @@ def _table(source: Any, options: ReadOptions) -> Table:
         from surgsdk.formats.in_memory import read_frame
 
         return read_frame(source)
-    text = read_text(os.fspath(source))
-    start = text[:200]
-    if "".join(start.split()).startswith(('{"', "{}", "[{", "[]")):
+    path = os.fspath(source)
+    try:
+        data = read_bytes(path)
+    except Error:
+        if not is_bag_folder(path):
+            raise
+        data = None
+    if data is None or data.startswith(tuple(BAGS)):
+        from surgsdk.formats.bags import read_bag
+
+        return read_bag(path, data)
+    if data.startswith(b"PAR1"):
+        from surgsdk.formats.parquet import read_parquet
+
+        return read_parquet(data)
+    if data[1:2] == b"P" and 0 < data[0] < 9:
+        from surgsdk.formats.markers import read_c3d
+
+        return read_c3d(data)
+    text = text_of(data)
+    del data
+    try:
+        return _from_text(text, options)
+    except csv.Error as error:
+        raise Error(f"cannot be read as a table: {error}.") from error
+
+
+def _from_text(text: str, options: ReadOptions) -> Table:
+    if text.startswith(("time,", "# axes")):
+        return read_table(text)
+    start = "".join(text[:200].split())
+    if start.startswith(('{"', "{}", "[{", "[]", "[[")):
         from surgsdk.formats.json_frames import read_json
 
         return read_json(text, options)
-    if "ObjectType" in start or "NDims" in start:
+    if "ObjectType" in start or "NDims" in start or start.startswith("NRRD"):
         from surgsdk.formats.plus import read_sequence
 
         return read_sequence(text)
-    try:
-        return read_table(text)
-    except csv.Error as error:
-        raise Error(f"cannot be read as a table: {error}.") from error
+    if start.startswith(("<?xml", "<!", "<TransformRecorderLog")):
+        from surgsdk.formats.perk import read_transform_log
+
+        return read_transform_log(text)
+    from surgsdk.formats.vendors import vendor_header
+
+    return read_table(*vendor_header(text))

@@ -4,8 +4,9 @@ import numpy as np
 
 from surgsdk.arrays import Float64
 
-# For each engine, the axes in the order in which they are applied, and the sign of each angle.
-EULER = {"unity": ("zxy", (1, 1, 1)), "unreal": ("xyz", (-1, -1, 1)), "ros": ("xyz", (1, 1, 1))}
+# Each engine's order of turns about the tool's own axes.
+ENGINE_ORDER = {"unity": "yxz", "unreal": "zyx", "ros": "zyx"}
+UNREAL_SIGNS = (-1, -1, 1)  # it rolls and pitches against its own quaternions
 
 
 def multiply(a: Float64, b: Float64) -> Float64:
@@ -19,12 +20,14 @@ def rotate(unit: Float64, vectors: Float64) -> Float64:
     return np.asarray(vectors + unit[..., 3:] * twice + np.cross(unit[..., :3], twice))
 
 
-def from_euler(radians: Float64, engine: str) -> Float64:
-    """From (M, 3) angles about X, Y and Z."""
-    order, signs = EULER[engine]
+def from_angles(radians: Float64, order: str) -> Float64:
+    """From (M, 3) angles about X, Y and Z, which turn about the tool's own axes in this order; or a "rotvec"."""
+    if order == "rotvec":
+        angle = np.linalg.norm(radians, axis=1, keepdims=True)
+        return np.hstack([radians * np.sinc(angle / (2 * np.pi)) / 2, np.cos(angle / 2)])
     result = np.array([0.0, 0, 0, 1])
-    for axis in map("xyz".index, order):
-        half = signs[axis] * radians[:, axis] / 2
+    for axis in map("xyz".index, reversed(order)):
+        half = radians[:, axis] / 2
         turn = np.zeros((len(radians), 4))
         turn[:, axis], turn[:, 3] = np.sin(half), np.cos(half)
         result = multiply(turn, result)

@@ -17,6 +17,7 @@ SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "ticks": 1e-7, "days": 
 
 _SPRINT = 12  # m/s, which nobody keeps up
 _REACH = 3  # metres, beyond which a hand-held tool does not go
+_ROOM = 10  # metres
 _USUAL_STEP = 1 / 60
 LEAST_STEP = 1e-5  # seconds, far below any tracker's
 _LONGEST_STEP, _LARGEST_SIZE = 2.0, 15.0  # seconds and metres, even where the user vouches for the units
@@ -42,34 +43,43 @@ _MULTIPLES = {
 }
 
 
-def doubtful_units(
-    trajectory: Trajectory, units: str | None, time_units: str | None, rate: float | None
-) -> tuple[list[Error], list[str]]:
-    """Problems and warnings, judged by what people can do. The arguments are what the user has vouched for."""
+def doubtful_units(trajectory: Trajectory) -> tuple[list[Error], list[str]]:
+    """Problems and warnings, judged by what people can do. Units that were declared are not doubted."""
     problems, warnings = [], []
     time, step = trajectory.time, usual_step(trajectory.time)
-    # A file's own times win over --rate, which then vouches for nothing.
-    is_declared = time_units or (rate and step and step * rate < 2)
-    if step and (unit := likely_time_unit(step, time[0])) and not is_declared:
+    if step and "time_units" not in trajectory.declared and (units := likely_time_units(step, time[0])):
         counting = " If it counts frames, give --column frame=time --rate HZ." if step == 1 else ""
-        text = f"has a frame every {step:.4g} s. {unit_advice(unit)}{counting}"
+        slow = " If it is in seconds, give --time-units s." if 0.1 < step <= _LONGEST_STEP else ""
+        text = f"has a frame every {step:.4g} s. {time_advice(step, time[0])}{counting}{slow}"
         problems.append(Error(text, trajectory.source, option="time_units"))
-        time = time * SECONDS[unit]
-    for tool, name in enumerate(() if units else trajectory.tools):
+        time = time * SECONDS[units[0]]
+    reaches = []
+    for tool, name in enumerate(() if "units" in trajectory.declared else trajectory.tools):
         position, when = trajectory.position[trajectory.valid[:, tool], tool], time[trajectory.valid[:, tool]]
-        if len(when) < 2 or when[-1] == when[0]:
-            continue
-        extent = np.linalg.norm(np.ptp(position, axis=0))
-        speed = np.linalg.norm(np.diff(position, axis=0), axis=1).sum() / (when[-1] - when[0])
-        if extent > _REACH:
-            advice = unit_advice("mm" if extent > 15 * _REACH or speed > 2 * _SPRINT else "cm")
-            text = f"{name} moves across {extent:.3g} m at {speed:.3g} m/s"
-            if speed > _SPRINT:
-                problems.append(Error(f"{text}. {advice}", trajectory.source, option="units"))
-            else:
-                warnings.append(f"{text}, far for a hand-held tool. {advice} If not, give --units m.")
-            break
+        if len(when) > 1 and when[-1] != when[0]:
+            path = np.linalg.norm(np.diff(position, axis=0), axis=1).sum()
+            reaches.append(
+                (float(np.linalg.norm(np.ptp(position, axis=0))), path / (when[-1] - when[0]), name)
+            )
+    extent, speed, name = max(reaches, default=(0, 0, ""))
+    if extent > _REACH:
+        text, advice = f"{name} moves across {extent:.3g} m at {speed:.3g} m/s", _length_advice(extent)
+        if speed > _SPRINT:
+            problems.append(Error(f"{text}. {advice}", trajectory.source, option="units"))
+        else:
+            warnings.append(f"{text}, far for a hand-held tool. {advice} If not, give --units m.")
     return problems, warnings
+
+
+def _length_advice(extent: float) -> str:
+    """Motion alone seldom tells the units apart, so each comes with the size that it would give."""
+    units = [unit for unit in ("mm", "cm") if extent * METRES[unit] <= _ROOM]
+    if not units:
+        return "No usual unit explains that: check which columns hold the positions."
+    choices = ", or ".join(
+        f"--units {unit} if it moved across {extent * METRES[unit] * 100:.3g} cm" for unit in units
+    )
+    return f"It is probably in {' or '.join(_NAMES[unit] for unit in units)}: give {choices}."
 
 
 def check_possible(size: float = 0, step: float = 0) -> None:
@@ -98,27 +108,28 @@ def other_units(size: float, step: float, duration: float, same_tracker: bool = 
 
 
 def unit_hint(quantity: Literal["Position", "Time"], ratio: float) -> str | None:
-    """Names the unit, if one would make a motion about this many times the usual size or duration."""
+    """Names each unit that would make a motion about this many times the usual size or duration."""
     if not 0 < ratio < math.inf:
         return None
-    miss, unit = min((abs(math.log(ratio / factor)), unit) for factor, unit in _MULTIPLES[quantity].items())
-    return f"{quantity} seems to be in {unit}." if miss < math.log(6) else None
+    misses = sorted((abs(math.log(ratio / factor)), unit) for factor, unit in _MULTIPLES[quantity].items())
+    units = [unit for miss, unit in misses if miss < math.log(6)]
+    return f"{quantity} seems to be in {' or '.join(units)}." if units else None
 
 
-def likely_time_unit(step: float, start: float) -> str | None:
-    """The unit in which this step between frames would be an ordinary one, if not seconds."""
+def likely_time_units(step: float, start: float) -> list[str]:
+    """The units, other than seconds, in which this step between frames is an ordinary one, the likeliest first."""
+    units = [unit for unit in _YEAR_2000 if 0.5e-3 <= step * SECONDS[unit] < 0.5]
+    dated = [unit for unit in units if 0 < start * SECONDS[unit] - _YEAR_2000[unit] < _CENTURY]
+    return sorted(dated or units, key=lambda unit: abs(math.log(step * SECONDS[unit] / _USUAL_STEP)))
 
-    def oddness(unit: str) -> tuple[bool, float]:
-        is_date = 0 < start * SECONDS[unit] - _YEAR_2000[unit] < _CENTURY
-        return not is_date, abs(math.log(step * SECONDS[unit] / _USUAL_STEP))
 
-    return min(
-        (unit for unit in _YEAR_2000 if 0.5e-3 <= step * SECONDS[unit] < 0.5), key=oddness, default=None
+def time_advice(step: float, start: float) -> str | None:
+    if not (units := likely_time_units(step, start)):
+        return None
+    choices = ", or ".join(
+        f"--time-units {unit} if it ran at {1 / (step * SECONDS[unit]):.4g} Hz" for unit in units
     )
-
-
-def unit_advice(unit: str) -> str:
-    return f"It is probably in {_NAMES[unit]}: if so, give {'--units' if unit in METRES else '--time-units'} {unit}."
+    return f"It is probably in {' or '.join(_NAMES[unit] for unit in units)}: give {choices}."
 
 
 def usual_step(time: Float64) -> float | None:

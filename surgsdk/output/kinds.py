@@ -3,6 +3,7 @@
 import io
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -21,7 +22,7 @@ class Kind(NamedTuple):
 
     def describes(self, path: PathLike) -> bool:
         with suppress(OSError), io.FileIO(path) as file:
-            return bool(re.match(self.start, file.read(4096), re.DOTALL))
+            return bool(re.match(self.start, file.read(4096).removeprefix(BOM_UTF8), re.DOTALL))
         return False
 
 
@@ -34,7 +35,9 @@ SCORES = Kind(
 )
 ROUNDS = Kind("a log of rounds", rb"round,file,pseudo_label,uncertainty,kept\r?\n", (".csv", ".txt", ".log"))
 RECORDING = Kind("a native CSV", rb"(# axes: openxr\n)?time,[^,\n]*pos_x,")
-PROFILE = Kind("a profile", rb"\s*((tools|relative_to|\w*units|rate|axes|quaternion_order) = |\[columns\])")
+PROFILE = Kind(
+    "a profile", rb"\s*((tools|relative_to|\w*units|rate|axes|quaternion_order|angles) = |\[columns\])"
+)
 MODEL = Kind("a model", rb"SURGMODL")
 NETWORK = Kind("an ONNX or TFLite network", rb"\x08|....TFL3")
 PAGE = Kind("one of surgsdk's pages", rb"<!DOCTYPE html>.*content=\"default-src 'none'; style-src")

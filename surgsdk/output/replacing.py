@@ -1,6 +1,7 @@
 """Writing files so that a failure never damages one."""
 
 import os
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,13 +11,17 @@ from surgsdk.errors import Error
 
 PathLike = str | os.PathLike[str]
 
+_BLOCK = 1 << 20
 _unfinished: set[Path] = set()
 _tidy_signals: set[str] = set()
 
 
 @contextmanager
 def replacing(path: PathLike, mode: Literal["w", "wb"] = "w") -> Iterator[IO[Any]]:
-    """Opens a new file that takes the place of `path` only once it is whole and on disk."""
+    """Opens a new file that takes the place of `path` only once it is whole and on disk.
+
+    Text is UTF-8. A .csv file that is not plain ASCII starts with the mark without which Excel garbles it.
+    """
     check_writable(path)
     target = Path(path).resolve()
     partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
@@ -31,6 +36,8 @@ def replacing(path: PathLike, mode: Literal["w", "wb"] = "w") -> Iterator[IO[Any
                     partial.chmod(target.stat().st_mode)
                 yield file
                 file.flush()
+                if text and target.suffix.lower() == ".csv":
+                    _mark_for_excel(partial)
                 os.fsync(file.fileno())
             partial.replace(target)
         finally:
@@ -38,6 +45,19 @@ def replacing(path: PathLike, mode: Literal["w", "wb"] = "w") -> Iterator[IO[Any
             _unfinished.discard(partial)
     except OSError as error:
         raise Error(f"cannot be written: {error.strerror}. No existing file was changed.", path) from error
+
+
+def _mark_for_excel(path: Path) -> None:
+    with path.open("r+b") as file:
+        if all(block.isascii() for block in iter(lambda: file.read(_BLOCK), b"")):
+            return
+        for start in reversed(range(0, file.seek(0, os.SEEK_END), _BLOCK)):
+            file.seek(start)
+            block = file.read(_BLOCK)
+            file.seek(start + len(BOM_UTF8))
+            file.write(block)
+        file.seek(0)
+        file.write(BOM_UTF8)
 
 
 def discard_unfinished() -> None:

@@ -1,7 +1,6 @@
 """Writing rows of results as CSV, JSON or aligned text. In each, users' text stays text."""
 
 import csv
-import io
 import json
 import math
 import sys
@@ -84,6 +83,4 @@ class _Terminal:
 
 def standard_output() -> IO[str]:
     """Where results go. Ask before a progress bar starts, which would send them to standard error."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot take every file's name
     return cast(IO[str], _Terminal()) if sys.stdout.isatty() else sys.stdout

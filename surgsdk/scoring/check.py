@@ -1,5 +1,6 @@
 """What a recording holds, and all that is wrong with it."""
 
+from copy import copy
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -65,6 +66,7 @@ def check(path: str, options: ReadOptions | None = None, scorer: Scorer | None =
     )
     is_timed = bool(np.isfinite(trajectory.time).all())
     trajectory.time = _mended(trajectory.time)
+    logged = copy(trajectory)  # which is what `score` is given
     try:
         trajectory.valid = tracked(trajectory)
         if is_timed:
@@ -74,7 +76,7 @@ def check(path: str, options: ReadOptions | None = None, scorer: Scorer | None =
         report.problems += [problem.detail for problem in problems]
         report.warnings += warnings
         if is_timed and scorer and not report.problems:
-            scorer.score(trajectory)
+            scorer.score(logged)
         elif is_timed and not problems:
             measure(trajectory)
     except Error as error:

@@ -30,9 +30,9 @@ def diagnose(error: Error, trajectory: Trajectory, model: Model) -> Error:
 
     hint = option = None
     typical = model.provenance.typical
-    if error.reason is Reason.IMPLAUSIBLE_TIMING and typical:
+    if error.reason is Reason.IMPLAUSIBLE_TIMING and typical and "time_units" not in trajectory.declared:
         hint, option = unit_hint("Time", trajectory.duration / typical.seconds), "time_units"
-    if error.reason is Reason.IMPLAUSIBLE_UNITS and typical:
+    if error.reason is Reason.IMPLAUSIBLE_UNITS and typical and "units" not in trajectory.declared:
         with suppress(Error):
             size = outline_of(model.inputs, trajectory).size
             hint, option = unit_hint("Position", size / typical.size), "units"

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from surgsdk.errors import Error
 from surgsdk.formats.header import split
 from surgsdk.formats.names import snake
-from surgsdk.formats.roles import names_a_position
+from surgsdk.formats.pose_names import names_a_position
 from surgsdk.formats.source import decode, read_text
 from surgsdk.output.rows import from_text
 from surgsdk.sheets.rating_columns import RATER, Candidate, Kind, candidate

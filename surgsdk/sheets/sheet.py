@@ -93,8 +93,6 @@ def examine_sheet(
     for number, cells in grid.rows:
         labels = {role: _label(role, cells.get(role, ""), spellings) for role in _LABELS}
         faults = [f"the {role} is blank." for role in ("file", "participant") if cells.get(role) == ""]
-        if any("\ufffd" in cells.get(role, "") for role in ("file", *_LABELS)):
-            faults.append('has letters that are not UTF-8. Save the sheet as "CSV UTF-8" or .xlsx.')
         mean, each = ratings.of(cells, faults) if ratings else (None, {})
         try:
             if cells["file"]:

@@ -104,10 +104,11 @@ def test_unity_json_bare_wrapped_or_in_lines(read, dump):
     assert_is_the_motion(read(dump(motion.unity_frames()), axes="unity"))
 
 
-def test_json_with_a_list_for_each_tool_needs_a_choice(read):
+def test_json_may_have_a_list_for_each_tool(read):
     text = json.dumps({"axes": "unity", "left": motion.unity_frames()[:9], "right": motion.unity_frames()})
-    with pytest.raises(surgsdk.Error, match=r"left, right.*--tool"):
-        read(text)
+    both = read(text)
+    assert_is_the_motion(both, tool=1)
+    assert both.tools == ("left", "right") and both.valid[:, 0].sum() == 10
     assert_is_the_motion(read(text, tools="right"))
 
 

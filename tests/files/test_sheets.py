@@ -258,9 +258,10 @@ def test_percentages_are_numbers(sheet):
     assert summary(sheet(with_columns({"score": ("0%", '"37,5 %"', "100%")}), (0, 100))) == EXPECTED
 
 
-def test_names_in_a_code_page_are_not_merged(sheet):
-    with pytest.raises(surgsdk.Error, match="CSV UTF-8"):
-        sheet(SHEET.replace("P1", "Müller").replace("P2", "Möller").encode("cp1252"))
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+def test_names_read_as_excel_saved_them(sheet, encoding):
+    rows = sheet(SHEET.replace("P1", "José").replace("P2", "Möller").encode(encoding)).rows
+    assert {row.participant for row in rows} >= {"José", "Möller"}
 
 
 def test_a_jigsaws_row_that_lacks_a_number_is_not_shifted(save):

@@ -108,8 +108,8 @@ FAULTS = {
         table(NATIVE + ",status", TIME, POSITION, QUATERNION, TIME > 1.9),
         "--column valid=status",
     ),
-    "tools take turns": (
-        "\n".join([NATIVE + ",hand", *TAKING_TURNS]),
+    "one tool after another": (
+        "\n".join([NATIVE + ",hand", *TAKING_TURNS[:60:2], *TAKING_TURNS[61::2]]),
         r"several tools \(left, right\).*--tool",
     ),
     "no header": (table("", TIME, POSITION, QUATERNION), "no header.*--column"),
@@ -128,7 +128,7 @@ def test_a_faulty_or_ambiguous_file_gets_its_cause(read, content, message):
 
 
 def test_tools_that_take_turns_are_chosen_by_name(read):
-    assert_is_the_motion(read(FAULTS["tools take turns"][0], tools="Right"))
+    assert_is_the_motion(read("\n".join([NATIVE + ",hand", *TAKING_TURNS]), tools="Right"))
 
 
 @pytest.mark.parametrize("name", ["absent.csv", ".", "nul\0.csv"])
