@@ -1,6 +1,7 @@
 """Simulated recordings and stored models, for any test."""
 
 import functools
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +19,10 @@ def stored_model(name):
 
 @functools.cache
 def cut(seed=0, rate=90):
+    """By a hand that does not wait, and a tracker with no jitter."""
     random = np.random.default_rng(seed)
-    return simulate_cut(Faults.draw(0.6, random), Style.draw(random), seed, rate).trajectory
+    faults, style = Faults.draw(0.6, random), replace(Style.draw(random), waiting=0, sway=0, jitter=0)
+    return simulate_cut(faults, style, seed, rate).trajectory
 
 
 @functools.cache

@@ -34,13 +34,21 @@ class Example:
 
 def load_examples(sheet: Sheet, reading: ReadOptions | None = None, progress: bool = False) -> list[Example]:
     rated = [(row, row.rating) for row in sheet.rows if row.rating is not None]
-    found = read_all([row.file for row, _ in rated], reading, progress)
-    _check_units(list(found.values()), reading or ReadOptions())
+    found = read_task([row.file for row, _ in rated], reading, progress)
     return [
         Example(found[index], rating, row.participant, row.session, sheet.scale, sheet.class_names)
         for index, (row, rating) in enumerate(rated)
         if index in found
     ]
+
+
+def read_task(
+    files: Sequence[PathLike], reading: ReadOptions | None = None, progress: bool = False
+) -> dict[int, Trajectory]:
+    """As `read_all`, for recordings that a new model is to take its units from."""
+    found = read_all(files, reading, progress)
+    _check_units(list(found.values()), reading or ReadOptions())
+    return found
 
 
 def _check_units(trajectories: Sequence[Trajectory], reading: ReadOptions) -> None:

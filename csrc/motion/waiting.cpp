@@ -23,7 +23,8 @@ constexpr float kSettingOff = 0.8F;   // the seconds that it takes to leave a pl
 // How far a hand sways, as a share of the motion's reach and at most, for a model that does not say.
 constexpr float kSwayShare = 0.12F;
 constexpr float kMostSway = 0.015F;
-constexpr float kLeastSwaying = 1;  // seconds
+constexpr float kLeastSwaying = 1;          // seconds
+constexpr float kMostSwayingShare = 0.75F;  // more of the recording at one end is fine work, and no wait
 constexpr float kSwayStride = 0.1F;
 // As shares of how far waiting goes, in a stride and in a second.
 constexpr float kLeastApproach = 0.03F;
@@ -92,13 +93,14 @@ class End {
     average(step, step, place);
     while (step >= stride && distance(step - stride, place) > distance(step, place) + kLeastApproach)
       step -= stride;
-    if (static_cast<float>(step) * track_.interval < kLeastSwaying) return 0;
+    const float seconds = static_cast<float>(step) * track_.interval;
+    if (seconds < kLeastSwaying || seconds > kMostSwayingShare * track_.duration()) return 0;
     float path = 0;
     for (int i = 0; i + stride <= step; i += stride) {
       average(i, i, place);
       path += distance(i + stride, place);
     }
-    return path > kLeastSwaySpeed * static_cast<float>(step) * track_.interval ? step : 0;
+    return path > kLeastSwaySpeed * seconds ? step : 0;
   }
 
  private:

@@ -35,6 +35,15 @@ def find_recordings(paths: PathLike | Iterable[PathLike]) -> list[str]:
     return found
 
 
+def find_participants(paths: Iterable[str]) -> dict[str, str]:
+    """Whose each recording is, where one of these paths is a sheet that says."""
+    from surgsdk.sheets import examine_sheet
+
+    sheets = [path for path in paths if discover(path)[1] == [path]]
+    rows = [row for path in sheets for row in examine_sheet(path, rated=False)[0].rows]
+    return {str(row.file): row.participant for row in rows}
+
+
 def discover(path: str) -> tuple[list[str], list[str]]:
     """The recordings and the sheets that a path is, holds or matches. Earlier results among them are neither."""
     skipped: dict[str, tuple[int, str]] = {}

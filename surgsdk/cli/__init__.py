@@ -21,6 +21,7 @@ COMMANDS = (
     "info",
     "check",
     "convert",
+    "pick",
     "train",
     "evaluate",
     "finetune",

@@ -31,6 +31,7 @@ def command(model: str, form: str) -> None:
 
 
 def _facts(scorer: Scorer) -> dict[str, Any]:
+    from surgsdk.model.caveats import caveats
     from surgsdk.model.inputs import VIEW_NAMES
 
     model = scorer.model
@@ -51,6 +52,7 @@ def _facts(scorer: Scorer) -> dict[str, Any]:
         "max_seconds": model.scoring.max_seconds,
         "calibrated": model.scoring.calibrated,
         **model.provenance.to_dict(),
+        "caveats": " ".join(caveats(model)),
         "runtime": _runtime.VERSION,
         "kernels": scorer.tier,
         "self_test": "passed",

@@ -60,7 +60,8 @@ def training_options(command: Command) -> Command:
 
 
 @click.command()
-@click.argument("labels")
+@click.argument("paths", nargs=-1, required=True, metavar="LABELS")
+@click.option("--demonstrations", is_flag=True, help="Learn from experts' recordings, with no ratings.")
 @click.option("--output", "-o", required=True, metavar="FILE.surgmodel")
 @scale_option
 @training_options
@@ -72,7 +73,8 @@ def training_options(command: Command) -> Command:
 )
 @reading_options
 def command(
-    labels: str,
+    paths: tuple[str, ...],
+    demonstrations: bool,
     output: str,
     scale: tuple[float, float] | None,
     options: Options,
@@ -80,7 +82,25 @@ def command(
     strip: bool,
     reading: ReadOptions,
 ) -> None:
-    """Train a model on the rated recordings of a label sheet."""
+    """Train a model on the rated recordings of a label sheet.
+
+    With --demonstrations, give about ten recordings of experts in its place: files, folders or a sheet.
+    """
+    if demonstrations and scale:
+        raise click.UsageError("Demonstrations have no ratings, so leave out --scale.")
+    if not demonstrations and len(paths) > 1:
+        raise click.UsageError("Give one label sheet, or --demonstrations and experts' recordings.")
+    if demonstrations:
+        model = _on_demonstrations(paths, output, options, reading)
+    else:
+        model = _on_ratings(paths[0], scale, output, options, reading)
+    model = model.described(description or model.provenance.description)
+    save(replace(model, weights=b"" if strip else model.weights), output)
+
+
+def _on_ratings(
+    labels: str, scale: tuple[float, float] | None, output: str, options: Options, reading: ReadOptions
+) -> Model:
     from surgsdk.sheets import read_sheet
 
     sheet = read_sheet(labels, scale)
@@ -91,25 +111,41 @@ def command(
 
         model = train(load_examples(sheet, reading, progress=True), options.for_classes(sheet.class_names))
     tasks = sorted({row.task for row in sheet.rows if row.task})
-    description = description or (f"Trained on: {', '.join(tasks[:_MOST_TASKS_NAMED])}." if tasks else "")
-    save(replace(model.described(description), weights=b"" if strip else model.weights), output)
+    return model.described(f"Trained on: {', '.join(tasks[:_MOST_TASKS_NAMED])}." if tasks else "")
+
+
+def _on_demonstrations(paths: tuple[str, ...], output: str, options: Options, reading: ReadOptions) -> Model:
+    from surgsdk.batch.discovery import find_recordings
+
+    files = find_recordings(paths)
+    check_output(output, MODEL, [*paths, *files])
+    with needs_extra("train"):
+        from surgsdk.training.demonstrations import train_on_demonstrations
+        from surgsdk.training.examples import read_task
+
+        return train_on_demonstrations(list(read_task(files, reading, progress=True).values()), options)
 
 
 def save(model: Model, output: str) -> None:
     """Writes a model that was just trained, and says how that went."""
+    from surgsdk.model.caveats import caveats
+
     model.save(output)
     facts = model.provenance.facts
     lines = [f"Left out {reason}" for reason in model.left_out]
-    lines.append(f"Trained on {facts['recordings']} recordings of {facts['participants']} people.")
+    if facts["participants"]:
+        lines.append(f"Trained on {facts['recordings']} recordings of {facts['participants']} people.")
     if facts["unseen_error"] is not None:
-        lines.append(
-            f"Mean error in validation: {facts['unseen_error']:.2f} points. `surgsdk evaluate` tests it fairly."
+        errors = (
+            f"{facts['unseen_error']:.2f} points, where guessing the mean has {facts['guessing_error']:.2f}"
         )
+        if model.provenance.arch:
+            lines.append(f"Mean error in validation: {errors}. `surgsdk evaluate` tests it fairly.")
+        else:
+            lines.append(f"Mean error on people left out: {errors}.")
     if shift := facts.get("int8_shift"):
         lines.append(
             f"int8 moved the scores by {shift['mean']:.3f} on average and {shift['worst']:.3f} at worst."
         )
-    if not model.scoring.calibrated:
-        lines.append("Too few people were left to calibrate the intervals on, so they are wide.")
-    for line in [*lines, f"Wrote {output}"]:
+    for line in [*lines, *caveats(model), f"Wrote {output}"]:
         click.echo(printable(line), err=True)

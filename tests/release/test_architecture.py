@@ -24,7 +24,7 @@ LAYERS = (
     "cli",
     "training.evaluation",
     "training.finetune training.adaptation training.export",
-    "training.train",
+    "training.train training.demonstrations training.picking",
     "training.assembly training.families",
     "training.costs training.neural training.guards",
     "training.data training.predictions",

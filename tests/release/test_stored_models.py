@@ -26,7 +26,9 @@ def test_a_stored_model_opens_whole(name):
     again = unpack(Model.from_bytes(data).to_bytes())
     stored = unpack(data)
     assert json.loads(again.pop(b"PROV")).items() >= json.loads(stored.pop(b"PROV")).items()
-    assert again | {b"TEST": b""} == stored | {b"TEST": b""}
+    assert again.pop(b"INPT").startswith(stored.pop(b"INPT"))  # format 2 adds a field at its end
+    del stored[b"TEST"]
+    assert again.items() >= stored.items()
 
 
 def test_the_float_weights_can_be_stripped_and_unknown_sections_are_skipped():

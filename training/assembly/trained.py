@@ -43,7 +43,7 @@ def assemble(
     calibration = calibrate(errors, spreads, unseen.participants)
     low, high = expert_range(inputs, screened.examples)
     trajectories = [example.trajectory for example in screened.examples]
-    facts = facts | {
+    counts = {
         "version": _runtime.VERSION,
         "recordings": len(data),
         "participants": len(set(data.participants)),
@@ -66,7 +66,7 @@ def assemble(
         fitted.network,
         Scoring(PASSES, max_seconds(trajectories), **vars(calibration), expert_low=low, expert_high=high),
         fit_guards(inputs, fitted.network, trajectories, screened.outlines, list(data.participants)),
-        Provenance("", arch, typical(screened.outlines), scale, names, facts | fitted.report),
+        Provenance("", arch, typical(screened.outlines), scale, names, counts | facts | fitted.report),
         fitted.weights,
         tuple(map(str, screened.skipped)),
         fit_experience(traits_of(inputs), traits, retakes, folds_of(list(data.participants))),

@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from surgsdk.model.caveats import TYPICAL_DEMONSTRATION
 from surgsdk.training.costs import priors
 from surgsdk.training.costs.hinges import Costs, total
 from surgsdk.training.costs.table import Table
-
-TYPICAL = 0.85  # what the average demonstration gets
 
 _COST_OF_ECONOMY = 0.1  # for each standard deviation of the demonstrations
 # A few experts are too alike for their spread to measure a stroke by, so these are for each factor of e.
@@ -17,7 +16,7 @@ _ROOM = 0.05
 
 def from_experts(table: Table) -> Costs:
     if table.is_procedure:
-        return (priors.index(table) * _COST_OF_ECONOMY).centred(table.values, TYPICAL)
+        return (priors.index(table) * _COST_OF_ECONOMY).centred(table.values, TYPICAL_DEMONSTRATION / 10)
     gain, low, high = table.inputs.gain, table.values.min(0), table.values.max(0)
     parts = []
     for name, cost in (_COST_OF_FAULT | _COST_OF_SHAPE).items():
@@ -28,4 +27,4 @@ def from_experts(table: Table) -> Costs:
         else:
             parts.append(Costs.of(measures, 1, high[measures] + room, weights))
             parts.append(Costs.of(measures, -1, low[measures] - room, weights))
-    return total(parts).centred(table.values, TYPICAL)
+    return total(parts).centred(table.values, TYPICAL_DEMONSTRATION / 10)

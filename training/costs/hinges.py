@@ -31,7 +31,8 @@ class Costs:
 
     def excess(self, values: Float64) -> Float64:
         """How far each recording lies beyond each knot."""
-        return np.asarray(np.maximum(self.sides * (values[:, self.measures] - self.knots), 0))
+        beyond: Float64 = self.sides * (values[:, self.measures] - self.knots)
+        return beyond.clip(0)
 
     def __call__(self, values: Float64) -> Float64:
         return self.best - self.excess(values) @ self.weights

@@ -102,4 +102,4 @@ def _stretched(costs: Costs, table: Table, mean: float) -> Costs:
     shift, stretch = np.unravel_index(errors.argmin(), errors.shape)
     belief = len(table.ratings) / (len(table.ratings) + _RECORDINGS_TO_STRETCH)
     level = mean + belief * _SHIFTS[shift] * table.person_count / (table.person_count + _PEOPLE_TO_SHIFT)
-    return (costs * float(1 + belief * (_STRETCHES[stretch] - 1))).centred(table.values, level)
+    return (costs * float(1 + belief * (_STRETCHES[stretch] - 1))).centred(table.values, float(level))

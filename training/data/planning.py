@@ -23,7 +23,8 @@ _LEVELS = ("level", "highest", "lowest")  # in an extra channel's own units, whe
 # A waiting hand stays within this share of the motion's size, and within these metres.
 _RESTING_SHARE, _RESTING_METRES = 0.35, (0.0003, 0.02)
 _RESTING_RANGE = 0.15  # likewise, of an extra channel's usual range
-_SAMPLE = 40
+_MOST_WAITING = 0.75
+_SAMPLE, _FEW = 40, 8
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
@@ -96,7 +97,22 @@ def _resting(inputs: Inputs, trajectories: Sequence[Trajectory]) -> Float32:
         columns = (trajectory.extras[name] for trajectory in trajectories)
         ranges = np.array([np.ptp(finite) for each in columns if len(finite := each[np.isfinite(each)])])
         resting.append(np.clip(_RESTING_RANGE * np.median(ranges[ranges > 0]), 1e-12, 1e12))
-    return np.array(resting, np.float32)
+    # Where most of a recording seems to be one wait, yet the tools move in it, it is fine work after an approach.
+    choices = [
+        np.array([max(resting[0] / finer, _RESTING_METRES[0]), *resting[1:]], np.float32)
+        for finer in (1, 2, 4, 8)
+    ]
+    return next((each for each in choices if _longer_wait(inputs, each, sample) < _MOST_WAITING), choices[0])
+
+
+def _longer_wait(inputs: Inputs, resting: Float32, trajectories: Sequence[Trajectory]) -> float:
+    """Of the two in a typical recording, as a share of it."""
+    shares = []
+    for trajectory in trajectories[:: 1 + len(trajectories) // _FEW]:
+        with suppress(Error):
+            start, end = replace(inputs, view=MEASURES, steps=1, resting=resting).motion(trajectory).span()
+            shares.append(max(start - trajectory.time[0], trajectory.time[-1] - end) / trajectory.duration)
+    return float(np.median(shares or [0]))
 
 
 def _informative_extras(trajectories: Sequence[Trajectory]) -> tuple[str, ...]:

@@ -72,6 +72,16 @@ def screen_examples(inputs: Inputs, examples: Sequence[Example]) -> Screened:
     return Screened(usable, list(outlines.values()), skipped)
 
 
+def screen_unrated(inputs: Inputs, trajectories: Sequence[Trajectory], fewest: int) -> Screened:
+    """Nobody knows the ratings or the people, so each recording's number, from 1, stands for a person."""
+    outlines, skipped = screen(inputs, trajectories)
+    if len(outlines) < max(fewest, len(trajectories) / 2):
+        raise listing(f"Only {len(outlines)} of {len(trajectories)} recordings can be used:", skipped)
+    check_possible(size=extents(outlines.values())[0])
+    examples = [Example(trajectories[index], np.nan, str(index + 1)) for index in outlines]
+    return Screened(examples, list(outlines.values()), skipped)
+
+
 def screen(inputs: Inputs, trajectories: Sequence[Trajectory]) -> tuple[dict[int, Outline], list[Error]]:
     """The outlines of the usable recordings, by index, and what is wrong with each of the others."""
     outlines, skipped = {}, {}
