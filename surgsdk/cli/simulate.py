@@ -16,14 +16,20 @@ from surgsdk.output.rows import write_csv as write_table
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--participants", type=click.IntRange(1), default=12)
 @click.option("--sessions", type=click.IntRange(1), default=1)
-@click.option("--cuts", type=click.IntRange(1), default=10, help="In each session.")
+@click.option("--attempts", "--cuts", type=click.IntRange(1), default=10, help="In each session.")
+@click.option(
+    "--task",
+    type=click.Choice(["cut", "rings"]),
+    default="cut",
+    help="A straight scalpel cut, or a needle passed through rings by two hands with grippers.",
+)
 @click.option("--seed", type=click.IntRange(0), default=0)
-def command(folder: Path, participants: int, sessions: int, cuts: int, seed: int) -> None:
-    """Write simulated scalpel cuts, and a labels.csv of their rubric scores from 0 to 10, to a new folder.
+def command(folder: Path, participants: int, sessions: int, attempts: int, task: str, seed: int) -> None:
+    """Write simulated recordings, and a labels.csv of their rubric scores from 0 to 10, to a new folder.
 
     Over the sessions everyone improves, and the "coached" group faster than the "control" group.
     """
-    from surgsdk.simulate import simulate_course
+    from surgsdk.simulate import Cut, Procedure, simulate_course, simulate_procedures
 
     if folder.exists() and any(folder.iterdir()):
         raise Error("is not empty. Give a new folder, so that no recording is overwritten.", folder)
@@ -32,14 +38,18 @@ def command(folder: Path, participants: int, sessions: int, cuts: int, seed: int
     except OSError as error:
         raise Error(f"cannot be made: {error.strerror}.", folder) from error
 
+    simulate, noun = (simulate_course, "cut") if task == "cut" else (simulate_procedures, "procedure")
+    total = participants * sessions * attempts
+
     def rows() -> Iterator[list[object]]:
-        attempts = simulate_course(participants, sessions, cuts, seed)
-        total = participants * sessions * cuts
-        for number, (participant, group, session, cut) in enumerate(track(attempts, "Simulating", total)):
-            name = f"recordings/{participant}_S{session}_{number % cuts + 1:02d}.csv"
-            write_csv(cut.trajectory, folder / name)
-            yield [name, participant, session, group, "simulated cut", round(cut.score, 2)]
+        course: Iterator[tuple[str, str, int, Cut | Procedure]] = simulate(
+            participants, sessions, attempts, seed
+        )
+        for number, (participant, group, session, attempt) in enumerate(track(course, "Simulating", total)):
+            name = f"recordings/{participant}_S{session}_{number % attempts + 1:02d}.csv"
+            write_csv(attempt.trajectory, folder / name)
+            yield [name, participant, session, group, f"simulated {noun}", round(attempt.score, 2)]
 
     with replacing(folder / "labels.csv") as file:
         write_table(file, ["file", "participant", "session", "group", "task", "score"], rows())
-    click.echo(f"Wrote {participants * sessions * cuts} simulated cuts and {folder / 'labels.csv'}", err=True)
+    click.echo(f"Wrote {total} simulated {noun}s and {folder / 'labels.csv'}", err=True)

@@ -4,7 +4,6 @@ The task is one straight 10 cm cut on a level surface. Every part of a cut but t
 continuous function of time, so one seed gives the same motion at any frame rate.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -24,7 +23,6 @@ _OVERLAP = 1.5  # a sub-movement's duration over the time between two of them
 _TRACKER_METRES = 1e-4
 _TRACKER_RADIANS = 1e-3
 _GROSS_SHARE = 0.2  # of a novice's attempts, in which one fault is several times its usual size
-_LEARNING_RATES = {"control": 0.1, "coached": 0.35}  # the share of their faults that people lose each session
 
 
 class Hesitation(NamedTuple):
@@ -195,34 +193,6 @@ def simulate_cut(faults: Faults, style: Style, seed: int, rate: float = 90.0) ->
     swerves = tuple((float(start), float(end)) for start, end in spans)
     trajectory = Trajectory(time, position[:, None], rotation[:, None], axes="openxr")
     return Cut(trajectory, faults.score, tuple(pauses), swerves)
-
-
-def simulate_course(
-    participants: int, sessions: int, cuts_each: int, seed: int
-) -> Iterator[tuple[str, str, int, Cut]]:
-    """(participant, group, session, cut) of people who start anywhere from novice to expert, and improve."""
-    rng = np.random.default_rng(seed)
-    for index, rank in enumerate(rng.permutation(participants)):
-        style = Style.draw(rng)
-        skill = (rank + rng.uniform()) / participants
-        group = list(_LEARNING_RATES)[index % 2]
-        for session in range(1, sessions + 1):
-            for _ in range(cuts_each):
-                faults = Faults.draw(float(np.clip(rng.normal(skill, 0.08), 0.0, 1.0)), rng)
-                yield (
-                    f"P{index + 1:03d}",
-                    group,
-                    session,
-                    simulate_cut(faults, style, int(rng.integers(2**32))),
-                )
-            skill += _LEARNING_RATES[group] * (1.0 - skill)
-
-
-def simulate_cohort(participants: int, cuts_each: int, seed: int) -> list[tuple[str, Cut]]:
-    """(participant, cut) pairs from one session of such a course."""
-    return [
-        (participant, cut) for participant, _, _, cut in simulate_course(participants, 1, cuts_each, seed)
-    ]
 
 
 def _progress(phase: Float64, shares: Float64) -> Float64:
