@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from surgsdk.errors import Error
@@ -39,7 +40,9 @@ def can_fork() -> bool:
     # Native threads count too, such as Polars'. NumPy's BLAS stops its own at a fork, so they go first.
     with suppress(OSError), warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         os.waitpid(os.fork() or os._exit(0), 0)
-        return len(os.listdir("/proc/self/task")) == 1  # noqa: PTH208
+        names = [(task / "comm").read_text() for task in Path("/proc/self/task").iterdir()]
+        # pandas loads PyArrow wherever it is installed, whose allocator has a thread that prepares for a fork.
+        return sum(not name.startswith("jemalloc") for name in names) == 1
     return False
 
 

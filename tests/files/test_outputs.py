@@ -1,11 +1,13 @@
 """No command replaces an input, or a file of another kind than it writes."""
 
+import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from commands import run
+from commands import run, succeed
 from files.motion import CLEAN, NATIVE
 
 import surgsdk
@@ -112,3 +114,50 @@ def test_convert_replaces_a_namesake_only_when_told_to():
 def test_convert_names_the_columns_that_it_leaves_out(save):
     text = "\n".join([f"{NATIVE},Subject,Phase,grip", *(f"{row},7,reach,1" for row in CLEAN.split()[1:])])
     assert "left out: Subject, Phase." in run("convert", save(text), "-o", "new.csv").stderr
+
+
+def test_a_csv_that_is_not_ascii_is_marked_for_excel_and_still_known_as_ours():
+    shutil.copy("archive/T1.csv", "José.csv")
+    for name, start in (
+        ("archive/T1.csv", b"file,"),
+        ("José.csv", b"\xef\xbb\xbffile,"),
+        ("archive/T1.csv", b"file,"),
+    ):
+        succeed("score", name, "--model", "cut", "-o", "scores.csv")
+        assert Path("scores.csv").read_bytes().startswith(start)
+        assert f"\n{name}," in Path("scores.csv").read_text("utf-8-sig")
+
+
+def in_a_process(*arguments, **settings):
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONUNBUFFERED": ""}
+    command = [sys.executable, "-m", "surgsdk", *arguments]
+    return subprocess.run(command, env=environment, stderr=subprocess.PIPE, check=False, **settings)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "line",
+    [
+        "metrics 田中.csv --format csv",
+        "report 田中.csv --model cut -o a.html",
+        "study people.csv --model cut -o b.html",
+    ],
+)
+def test_a_windows_pipe_takes_any_letter(save, line):
+    shutil.copy("archive/T1.csv", "田中.csv")
+    rows = (f"archive/T{i + 1}.csv,田{i % 4},{i // 4},組{i % 2}\n" for i in range(12))
+    save("file,participant,session,group\n" + "".join(rows), "people.csv")
+    done = in_a_process(*line.split(), stdout=subprocess.PIPE)
+    assert done.returncode == 0 and done.stdout, done.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("line", ["score archive --model cut", "check archive", "info cut", "--help"])
+def test_a_full_disk_gives_one_line(line):
+    with Path("/dev/full").open("w") as full:
+        done = in_a_process(*line.split(), stdout=full)
+    assert (done.returncode, done.stderr) == (
+        1,
+        b"Error: No space left on device. The output is incomplete.\n",
+    )

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from files import motion
+from files import motion, trackers
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -36,6 +36,13 @@ RECORDINGS = [
     first_lines("\n".join(map(json.dumps, motion.unity_frames())), 3),
     b"Date,Position,Rotation,status,hand\n2024-01-01 10:00:00.5,(1, 2, 3),(10, 20, 30),OK,a\n"
     b"10:00:01,(1, 2, 4),(0, 0, 1),0,b\n",
+    *(
+        first_lines(write(), 11)
+        for write in (trackers.vicon, trackers.qualisys, trackers.trc, trackers.optotrak)
+    ),
+    *(first_lines(write(), 5) for write in (trackers.ndi, trackers.perk, trackers.unreal, trackers.ros2_csv)),
+    *(first_lines(write(), 9) for write in (trackers.nrrd, trackers.plot_juggler, trackers.matrices)),
+    b"hand,t,x,y,z\nL,0,1,2,3\nR,0.01,2,2,3\nL,0.02,1,2,3.1\nR,0.03,2,2,3.1\nL,0.04,1,2,3.2\nR,0.05,2,2,3.2\n",
     b"# tum\n1 2 3 4 0 0 0 1\n2 2 3 5 0 0 1 0\n",
     b"frame,a_x,a_y,a_z,b_qx,b_qy,b_qz,b_qw,b_x,b_y,b_z\n,mm,mm,mm\n1,1,2,3,0,0,0,1,4,5,6\n2,1,2,4,0,0,0,1,4,5,7\n",
 ]

@@ -1,10 +1,13 @@
 """Files from other people's trackers, and real recordings."""
 
+import csv
 import json
+import re
+import shlex
 
 import numpy as np
 import pytest
-from commands import run
+from commands import run, succeed
 
 import surgsdk
 from surgsdk.sheets import examine_sheet
@@ -61,3 +64,21 @@ def test_every_robot_trial_is_checked_and_measured_with_its_pauses(shared):
         steps = np.diff(np.loadtxt(trial["file"], delimiter=",", skiprows=1, usecols=0))
         assert [length for _, length in trial["pauses"]] == steps[steps > 0.5].tolist()
     assert run("metrics", shared / "data/peg/recordings").exit_code == 0
+
+
+def test_each_case_gives_its_motion_or_a_named_cause(shared):
+    folder = shared / "formats/cases"
+    with (folder / "expected.csv").open() as file:
+        cases = list(csv.reader(file))[1:]
+    for name, options, right in cases:
+        (report,) = json.loads(run("check", folder / name, *shlex.split(options), "--format", "json").stdout)
+        if report["problems"]:
+            assert re.search("error|message|advi[cs]e|problem|warning", right), (name, report)
+            continue
+        assert report["duration"] == pytest.approx(float(re.search(r"([\d.]+) s;", right)[1]), abs=0.01), name
+        if lengths := re.findall(r"path ([\d.]+) m", right):
+            measured = json.loads(
+                succeed("metrics", folder / name, *shlex.split(options), "--format", "json")
+            )
+            for tool, length in zip(measured, lengths, strict=False):
+                assert tool["path_length"] == pytest.approx(float(length), abs=0.003), name
