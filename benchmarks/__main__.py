@@ -10,7 +10,7 @@ from benchmarks.speed import ROOT, machine, suites
 from benchmarks.speed.workloads import HEADLINE, SWEEP
 
 NETWORK_SUITES = ("warm", "cold", "avx-vnni", "avx2", "sweep")
-SUITES = (*NETWORK_SUITES, "job", "overhead", "threads", "startup")
+SUITES = (*NETWORK_SUITES, "job", "overhead", "threads", "startup", "reading", "archive")
 
 
 @click.command(context_settings={"show_default": True})

@@ -1,4 +1,4 @@
-"""python -m benchmarks.archive: whole archives, long recordings and start-up, as the tables of docs/archives.md.
+"""python -m benchmarks.archive: whole archives, long recordings and start-up, as in docs/performance.md.
 
 The recordings are simulated, and the first run keeps them under build/bench. It needs Linux and an idle machine.
 """
@@ -26,6 +26,9 @@ WORK = CACHE / "archive"
 MODEL = WORK / "paper.surgmodel"
 SURGSDK = str(Path(sys.executable).with_name("surgsdk"))
 PEERS = {"onnx_runtime": "ONNX Runtime", "open_vino": "OpenVINO", "litert": "LiteRT"}
+READERS = {"pandas": "pandas, NumPy", "loadtxt": "`np.loadtxt`, NumPy"}
+SCRIPTS = {f"{reader}-{peer}": f"{READERS[reader]} and {PEERS[peer]}" for reader in READERS for peer in PEERS}
+PHASES = ("Approach", "Cutting", "Retreat")
 MANY, FEW, DISTINCT = 10_000, 1_000, 500
 HEADER = "# axes: openxr\ntime,pos_x,pos_y,pos_z,rot_x,rot_y,rot_z,rot_w"
 # Every contender gets the compiled modules that an installation has, and the buffering that a shell gives.
@@ -56,9 +59,16 @@ def save(path: Path, time, poses) -> None:
     np.savetxt(path, np.column_stack([time, poses]), ["%.5f"] + ["%.7g"] * 7, ",", header=HEADER, comments="")
 
 
+def with_text(path: Path, copy: Path) -> None:
+    """The same recording, with a column for the phase of the task, as most Unity logs have."""
+    comment, header, *rows = path.read_text().splitlines()
+    rows = [f"{row},{PHASES[len(PHASES) * i // len(rows)]}" for i, row in enumerate(rows)]
+    copy.write_text("\n".join([comment, f"{header},phase", *rows, ""]))
+
+
 def prepare() -> None:
     with suppress(surgsdk.Error):  # a model in an older format is made again
-        if (WORK / "ready").exists() and surgsdk.Scorer.load(MODEL):
+        if (WORK / "prepared").exists() and surgsdk.Scorer.load(MODEL):
             return
     shutil.rmtree(WORK, ignore_errors=True)
     for count in (MANY, FEW):
@@ -66,9 +76,12 @@ def prepare() -> None:
     for i, (_, cut) in enumerate(simulate_cohort(DISTINCT // 10, 10, seed=7)):
         poses = np.hstack([cut.trajectory.position[:, 0], cut.trajectory.rotation[:, 0]])
         save(WORK / "cut.csv", cut.trajectory.time, poses)
+        with_text(WORK / "cut.csv", WORK / "text.csv")
         for count in (MANY, FEW):
             for number in range(i, count, DISTINCT):
-                shutil.copyfile(WORK / "cut.csv", WORK / str(count) / f"{number:05}.csv")
+                shutil.copyfile(
+                    WORK / ("text.csv" if i % 2 else "cut.csv"), WORK / str(count) / f"{number:05}.csv"
+                )
     for minutes in (6, 60):  # the last cut, there and back again
         rows = np.resize(np.vstack([poses, poses[::-1]]), (minutes * 60 * 120, 7))
         save(WORK / f"{minutes}.csv", np.arange(len(rows)) / 120, rows)
@@ -76,7 +89,7 @@ def prepare() -> None:
     recipe = ["--scale", 0, 10, "--arch", "cut", "--recipe", "paper", "--epochs", 12]
     run(SURGSDK, "train", WORK / "training/labels.csv", "--output", MODEL, *recipe)
     export_for_peers()
-    (WORK / "ready").touch()
+    (WORK / "prepared").touch()
 
 
 def export_for_peers() -> None:
@@ -124,7 +137,10 @@ def archive(rounds: int) -> None:
         script = [sys.executable, "-m", "benchmarks.archive_script", WORK]
         return {
             "paper": score_command(MODEL, count, "paper"),
-            **{peer: [*script, peer, WORK / str(count), WORK / f"{peer}.out.csv"] for peer in PEERS},
+            **{
+                name: [*script, *name.split("-"), WORK / str(count), WORK / f"{name}.out.csv"]
+                for name in SCRIPTS
+            },
             "bundled": score_command("cut", count, "bundled"),
         }
 
@@ -132,21 +148,21 @@ def archive(rounds: int) -> None:
         run(*command)  # compiles the modules
     run(*commands(MANY)["bundled"])  # brings the files into the system's cache
     seconds = medians({name: partial(run, *command) for name, command in commands(MANY).items()}, rounds)
-    best, ours = min(seconds[peer] for peer in PEERS), scores_in("paper")
+    best, ours = min(seconds[name] for name in SCRIPTS), scores_in("paper")
     names = {"paper": "`surgsdk score`", "bundled": "`surgsdk score`, bundled model"}
     rows = []
     for name, taken in seconds.items():
         scores = scores_in(name)
-        apart = np.nanmean(np.abs(scores - ours)) if name in PEERS else 0
+        apart = np.nanmean(np.abs(scores - ours)) if name in SCRIPTS else 0
         if apart > 0.25 or len(scores) != MANY or np.isnan(scores).mean() > 0.05:
             raise click.ClickException(
                 f"{name} does not give the archive's scores: {apart:.2f} points apart."
             )
-        label = names.get(name) or f"pandas, NumPy and {PEERS[name]}"
-        note = f"{apart:.2f}" if name in PEERS else ""
+        label = names.get(name) or SCRIPTS[name]
+        note = f"{apart:.2f}" if name in SCRIPTS else ""
         rows.append([label, figure(taken), times(best / taken), str(np.isfinite(scores).sum()), note])
     header = ["", "Seconds", "Against the best script", "Scored", "Points from ours"]
-    table(f"{MANY:,} files on {len(os.sched_getaffinity(0))} cores", header, rows)
+    table(f"{MANY:,} files, half with a text column, on {len(os.sched_getaffinity(0))} cores", header, rows)
 
 
 def memory(_rounds: int) -> None:

@@ -1,9 +1,10 @@
-"""What a user would write without surgsdk: pandas, NumPy and a general runtime, on every core.
+"""What a user would write without surgsdk: pandas or np.loadtxt, NumPy and a general runtime, on every core.
 
 It does the paper recipe's preprocessing and nothing more: no check of units, tracking or familiarity.
-`benchmarks.archive` runs it as: python -m benchmarks.archive_script EXPORTED PEER FOLDER OUTPUT
+`benchmarks.archive` runs it as: python -m benchmarks.archive_script EXPORTED READER PEER FOLDER OUTPUT
 """
 
+import csv
 import os
 import sys
 from functools import cache
@@ -12,9 +13,8 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-EXPORTED, PEER, FOLDER, OUTPUT = sys.argv[1:]
+EXPORTED, READER, PEER, FOLDER, OUTPUT = sys.argv[1:]
 SETTINGS = dict(np.load(Path(EXPORTED) / "settings.npz"))
 load = import_module(f"benchmarks.speed.peers.{PEER}").load
 random = np.random.default_rng(0)
@@ -26,8 +26,19 @@ def network(windows):
     return load((Path(EXPORTED) / f"{windows}.{PEER}").read_bytes())
 
 
+if READER == "pandas":
+    import pandas as pd
+
+    def read(path):
+        return pd.read_csv(path, skiprows=1, usecols=range(8), dtype=np.float64).to_numpy()
+else:
+
+    def read(path):
+        return np.loadtxt(path, delimiter=",", skiprows=2, usecols=range(8))
+
+
 def score(path):
-    table = pd.read_csv(path, comment="#", dtype=np.float64).to_numpy()
+    table = read(path)
     time, poses = table[:, 0], table[:, 1:]
     steps = int(SETTINGS["steps"])
     grid = np.linspace(time[0], time[-1], max(steps, int((time[-1] - time[0]) * SETTINGS["rate"] + 1.5)))
@@ -43,4 +54,5 @@ def score(path):
 if __name__ == "__main__":
     with get_context("fork").Pool(len(os.sched_getaffinity(0))) as pool:
         scores = pool.map(score, sorted(map(str, Path(FOLDER).glob("*.csv"))), chunksize=64)
-    pd.DataFrame(scores, columns=["file", "score"]).to_csv(OUTPUT, index=False)
+    with Path(OUTPUT).open("w", newline="") as file:
+        csv.writer(file).writerows([("file", "score"), *scores])

@@ -33,9 +33,11 @@ class Trajectory:
         source: the file it came from, for messages.
         notes: what the user should be told about how it was read.
         declared: of "units" and "time_units", those that the file or the reader's options gave.
+        interpolated: (M, tools), where tools have clocks of their own: true at a time that is only another's.
     """
 
     declared: tuple[str, ...] = ()
+    interpolated: Bool | None = None
 
     def __init__(
         self,

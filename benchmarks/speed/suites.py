@@ -19,7 +19,7 @@ class Settings:
 
 
 def run(suite: str, settings: Settings) -> None:
-    if suite != "threads":
+    if suite not in ("threads", "archive"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     workloads = settings.among(SWEEP if suite == "sweep" else HEADLINE)
     if not workloads:
@@ -28,7 +28,8 @@ def run(suite: str, settings: Settings) -> None:
         print(f"Left out {suite}: this system cannot hide CPU features from the peers.\n")
         return
 
-    from benchmarks.speed import jobs, networks, python_costs, startup
+    from benchmarks import archive
+    from benchmarks.speed import jobs, networks, python_costs, reading, startup
 
     match suite:
         case "warm":
@@ -51,3 +52,8 @@ def run(suite: str, settings: Settings) -> None:
             python_costs.threads(settings.rounds)
         case "startup":
             startup.startup(settings.rounds)
+        case "reading":
+            reading.reading(settings.rounds)
+        case "archive":
+            archive.prepare()
+            archive.archive(settings.rounds // 10 + 1)

@@ -58,6 +58,8 @@ const char* parse_number(const char* at, const char* end, double& value) {
 
 // A column's cells that are no numbers. Each row has an index into `texts`, or -1.
 struct Words {
+  static constexpr size_t kMostKnown = 4096;  // text that varies more, such as a clock's, does not repeat
+
   std::vector<int32_t> codes;
   std::vector<std::string_view> texts;
   std::unordered_map<std::string_view, int32_t> known;
@@ -65,9 +67,10 @@ struct Words {
 
   void add(std::string_view text, py::ssize_t row) {
     if (last < 0 || texts[last] != text) {
-      const auto [entry, is_new] = known.try_emplace(text, static_cast<int32_t>(texts.size()));
-      if (is_new) texts.push_back(text);
-      last = entry->second;
+      const auto entry = known.find(text);
+      last = entry == known.end() ? static_cast<int32_t>(texts.size()) : entry->second;
+      if (entry == known.end()) texts.push_back(text);
+      if (entry == known.end() && known.size() < kMostKnown) known.emplace(text, last);
     }
     codes.resize(row, -1);
     codes.push_back(last);

@@ -233,9 +233,12 @@ def _relative_to_last(poses: Trajectory) -> Trajectory:
     position = rotations.rotate(inverse, poses.position[:, :-1] - poses.position[:, -1:])
     rotation = rotations.multiply(inverse, poses.rotation[:, :-1])
     valid = tracked(poses) if _is_timed(poses) else poses.valid
-    return Trajectory(
+    relative = Trajectory(
         poses.time, position, rotation, valid[:, :-1] & valid[:, -1:], poses.tools[:-1], poses.extras
     )
+    if poses.interpolated is not None:
+        relative.interpolated = poses.interpolated[:, :-1] & poses.interpolated[:, -1:]
+    return relative
 
 
 def _extras(table: Table, roles: Roles, chosen: dict[str, ToolColumns]) -> dict[str, Float64]:

@@ -26,6 +26,7 @@ def merged(parts: list[Trajectory], order: list[str]) -> Trajectory:
     check_size(len(time), sum(7 * len(part.tools) + len(part.extras) for part in parts))
     shape = len(time), len(order)
     position, rotation, valid = np.empty((*shape, 3)), np.full((*shape, 4), np.nan), np.empty(shape, bool)
+    interpolated = np.empty(shape, bool)
     extras: dict[str, Float64] = {}
     for part in parts:
         own, step, tools = part.time, usual_step(part.time) or 0, [order.index(name) for name in part.tools]
@@ -37,6 +38,7 @@ def merged(parts: list[Trajectory], order: list[str]) -> Trajectory:
         # Clocks are out of phase, so a tool's first and last poses also stand for the step beyond them.
         is_heard = (gap <= max(_SILENT_STEPS * step, _SILENT_SECONDS)) & (own[0] - 1.5 * step <= time)
         is_heard &= time <= own[-1] + 1.5 * step
+        interpolated[:, tools] = (is_heard & (own[before] != time))[:, None]
         is_tracked = tracked(part)
         valid[:, tools] = is_tracked[before] & is_tracked[after] & is_heard[:, None]
         position[:, tools] = _between(part.position[before], part.position[after], share)
@@ -46,7 +48,9 @@ def merged(parts: list[Trajectory], order: list[str]) -> Trajectory:
             length = np.linalg.norm(turned, axis=2, keepdims=True)
             rotation[:, tools] = np.where((share[:, None, None] > 0) & (length > 0), turned / length, start)
         extras = {name: _between(v[before], v[after], share) for name, v in part.extras.items()} | extras
-    return Trajectory(time, position, None if np.isnan(rotation).all() else rotation, valid, order, extras)
+    whole = Trajectory(time, position, None if np.isnan(rotation).all() else rotation, valid, order, extras)
+    whole.interpolated = interpolated
+    return whole
 
 
 def _between(start: Float64, end: Float64, share: Float64) -> Float64:

@@ -54,7 +54,9 @@ def decode(data: bytes) -> str:
 
         found = chardet.detect(data.rstrip(b"\0"), include_encodings=_ENCODINGS, max_bytes=len(data))
         encoding = found["encoding"] or encoding
-    text = io.IncrementalNewlineDecoder(None, translate=True).decode(data.decode(encoding, "replace"), True)
+    text = data.decode(encoding, "replace")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.rstrip("\0\x1a")  # what a crash or DOS leaves at the end
 
 

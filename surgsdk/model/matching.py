@@ -3,6 +3,7 @@
 from itertools import compress
 
 from surgsdk import _runtime
+from surgsdk.arrays import Bool
 from surgsdk.errors import Error
 from surgsdk.trajectory import Trajectory
 
@@ -15,11 +16,22 @@ def select(trajectory: Trajectory, tools: tuple[str, ...], extras: tuple[str, ..
             raise Error(
                 f"The model needs the channel {name!r}, but there are only {list(trajectory.extras)}."
             )
-    if len(given) == len(tools) == 1:
-        return _runtime.Recording(trajectory, (0,), extras)
-    if not set(tools) <= set(given):
+    is_lone = len(given) == len(tools) == 1
+    if not (is_lone or set(tools) <= set(given)):
         raise Error(f"The model needs the tools {list(tools)}, but there are {list(given)}.")
-    return _runtime.Recording(trajectory, [given.index(name) for name in tools], extras)
+    chosen = [0] if is_lone else [given.index(name) for name in tools]
+    if trajectory.interpolated is not None and len(chosen) < len(given):
+        trajectory = _frames(trajectory, ~trajectory.interpolated[:, chosen].all(1))
+    return _runtime.Recording(trajectory, chosen, extras)
+
+
+def _frames(whole: Trajectory, kept: Bool) -> Trajectory:
+    """Frames that only other tools' clocks added would change what the runtime makes of the tracker's noise."""
+    rotation = None if whole.rotation is None else whole.rotation[kept]
+    extras = {name: values[kept] for name, values in whole.extras.items()}
+    return Trajectory(
+        whole.time[kept], whole.position[kept], rotation, whole.valid[kept], whole.tools, extras
+    )
 
 
 def check_rotations(trajectory: Trajectory, tools: tuple[str, ...], needed: list[bool]) -> None:

@@ -5,6 +5,7 @@ import pytest
 from files.motion import NATIVE, POSITION, QUATERNION, TIME, assert_is_the_motion, table
 
 import surgsdk
+from surgsdk.simulate import Faults, Style, simulate_cut
 
 COARSE = {
     "two decimals": lambda time: time.round(2),
@@ -12,6 +13,15 @@ COARSE = {
     "Windows": lambda time: np.floor(time * 64) / 64 + 1.7e9,
     "32-bit float": lambda time: (time + 1e5).astype("f4").astype(float),
 }
+
+
+@pytest.fixture(scope="module")
+def cuts():
+    """From a quiet tracker. A noisy one's jitter hides what a coarse clock adds."""
+    random = np.random.default_rng(41)
+    return [
+        simulate_cut(Faults.draw(random.uniform(), random), Style(), seed).trajectory for seed in range(12)
+    ]
 
 
 def logged(cut, time, rows=slice(None)):

@@ -85,11 +85,11 @@ def test_a_flickering_column_does_not_split_one_path(read):
 
 def test_clocks_with_different_zeros_are_an_error(read):
     text = in_turn(("a", TIME, POSITION), ("b", TIME + 1.7e9, SECOND))
-    with pytest.raises(surgsdk.Error, match="clocks that are 1.7e\\+09 s apart"):
+    with pytest.raises(surgsdk.Error, match=r"clocks that are 1\.7e\+09 s apart"):
         read(text, tools=["a", "b"])
 
 
-def test_another_tools_clock_hardly_moves_a_score(read, cuts):
+def test_another_tools_clock_does_not_move_a_score(read, cuts):
     scorer = surgsdk.Scorer.load("cut")
     for cut in cuts:
         poses = np.hstack([cut.position[:, 0], cut.rotation[:, 0]])
@@ -97,5 +97,5 @@ def test_another_tools_clock_hardly_moves_a_score(read, cuts):
             ("tool", cut.time, poses), ("head", cut.time[::2] + 0.004, poses[::2]), header=f"tool,{NATIVE}"
         )
         assert scorer.score(read(text, axes="openxr")).score == pytest.approx(
-            scorer.score(cut).score, abs=0.1
+            scorer.score(cut).score, abs=1e-4
         )
