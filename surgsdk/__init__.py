@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from surgsdk.formats import read
     from surgsdk.linking import get_include, get_library
     from surgsdk.reasons import Reason
+    from surgsdk.scoring.level import Decision, Level
     from surgsdk.scoring.metrics import metrics
     from surgsdk.scoring.moments import Moment
 
@@ -27,6 +28,8 @@ __version__ = VERSION
 
 # Imported on first use, so that a program that only scores starts quickly.
 _HOMES = {
+    "Decision": "scoring.level",
+    "Level": "scoring.level",
     "Moment": "scoring.moments",
     "Reason": "reasons",
     "read": "formats",
@@ -36,7 +39,9 @@ _HOMES = {
 }
 
 __all__ = [
+    "Decision",
     "Error",
+    "Level",
     "Moment",
     "Reason",
     "Refused",

@@ -2,11 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
 
 from surgsdk import _runtime
 
+if TYPE_CHECKING:
+    from surgsdk.reasons import Reason
 
+# Of these, pandas makes columns, so a list of results goes into a DataFrame with errors among them.
+_with_fields = dataclass(init=False, repr=False, eq=False)
+
+
+@_with_fields
 class Error(Exception):
     """A failure. Its message is for people, and is made of these parts, which are for code.
 
@@ -16,6 +24,11 @@ class Error(Exception):
         place: where in that file, such as "line 12", or "".
         option: the option of `surgsdk.read` that may mend it, such as "units", or None.
     """
+
+    cause: str
+    source: str
+    place: str
+    option: str | None
 
     def __init__(self, cause: str, source: object = "", place: str = "", option: str | None = None) -> None:
         super().__init__(cause)
@@ -37,8 +50,11 @@ class Error(Exception):
         return self.__replace__(source=self.source or source)
 
 
+@_with_fields
 class Refused(Error):
     """A recording that was read, but cannot fairly be scored."""
+
+    reason: Reason
 
     def __init__(self, cause: str, reason: str, **parts: Any) -> None:
         from surgsdk.reasons import Reason

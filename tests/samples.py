@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from surgsdk import Trajectory
+from surgsdk import Result, Scorer, Trajectory
 from surgsdk.simulate import Faults, Style, simulate_cohort, simulate_cut
 from surgsdk.training.examples import Example
 
@@ -42,3 +42,15 @@ def rows(trajectory, chosen):
     arrays = {name: getattr(trajectory, name) for name in ("time", "position", "rotation", "valid")}
     extras = {name: values[chosen] for name, values in trajectory.extras.items()}
     return changed(trajectory, extras=extras, **{n: a[chosen] for n, a in arrays.items() if a is not None})
+
+
+def attempt(score, reach=3, calibrated=True):
+    """A result with only what pooling reads."""
+    interval = max(score - reach, 0), min(score + reach, 10)
+    return Result(score, interval, None, None, 0, 0, None, calibrated)
+
+
+def scorer_with(pooling, scale=None):
+    """The bundled model, with these in place of its own."""
+    model = Scorer.load("cut").model
+    return Scorer.load(replace(model, pooling=pooling, provenance=replace(model.provenance, scale=scale)))

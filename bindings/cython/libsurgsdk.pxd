@@ -170,3 +170,30 @@ cdef extern from "surgsdk.h" nogil:
     surgsdk_status surgsdk_stream_predict(
         surgsdk_stream* stream, const surgsdk_score_options* options, const float* windows, int32_t count,
         int32_t steps, float* mean, float* variance)
+
+    ctypedef struct surgsdk_level:
+        uint32_t size
+        float score
+        float low
+        float high
+        float lasting
+        float fading
+        int32_t attempts
+        int32_t calibrated
+
+    enum:
+        SURGSDK_OUTCOME_UNDECIDED
+        SURGSDK_OUTCOME_PASS
+        SURGSDK_OUTCOME_FAIL
+
+    enum:
+        SURGSDK_NEVER
+
+    ctypedef struct surgsdk_decision:
+        int32_t outcome
+        int32_t more_attempts
+
+    surgsdk_status surgsdk_model_pool(
+        const surgsdk_model* model, const surgsdk_result* results, int32_t count, surgsdk_level* level)
+    surgsdk_status surgsdk_level_decide(const surgsdk_level* level, float pass_mark, surgsdk_decision* decision)
+    float surgsdk_model_rating(const surgsdk_model* model, float score)

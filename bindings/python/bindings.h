@@ -4,6 +4,9 @@
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 
+#include <tuple>
+#include <vector>
+
 #include "base/status.h"
 
 namespace surgsdk::python {
@@ -35,6 +38,10 @@ Status without_gil(Call call) {
   return call();
 }
 
+using Attempt = std::tuple<float, float, float, bool>;  // score, low, high and calibrated
+py::tuple pool(const surgsdk_model* model, const std::vector<Attempt>& attempts);
+
+void bind_pooling(py::module_& module);
 void bind_scoring(py::module_& module);
 void bind_motion(py::module_& module);
 

@@ -20,5 +20,6 @@ PYBIND11_MODULE(_runtime, module) {
   module.def("status_is_refusal", surgsdk_status_is_refusal);
   bind_network(module);
   bind_scoring(module);
+  bind_pooling(module);
   bind_motion(module);
 }

@@ -184,6 +184,10 @@ void bind_scoring(py::module_& module) {
       .def(
           "network", [](const Model& model) { return &model.handle->model.network; },
           py::return_value_policy::reference_internal)
+      .def("rating",
+           [](const Model& model, float score) { return surgsdk_model_rating(model.handle.get(), score); })
+      .def("pool", [](const Model& model,
+                      const std::vector<Attempt>& attempts) { return pool(model.handle.get(), attempts); })
       .def("tier", [](const Model& model) { return model.info.tier; })
       .def("self_test", [](const Model& model) { check(surgsdk_model_self_test(model.handle.get())); });
 

@@ -262,6 +262,43 @@ SURGSDK_API surgsdk_status surgsdk_stream_predict(surgsdk_stream* stream,
                                                   const surgsdk_score_options* options, const float* windows,
                                                   int32_t count, int32_t steps, float* mean, float* variance);
 
+/* ---- Proficiency: one person's attempts ---- */
+
+/* The interval reaches hypot(lasting, fading) to each side of the score, within the scale. */
+typedef struct surgsdk_level {
+  uint32_t size;
+  float score;        /* the attempts' mean, 0 to 10 */
+  float low;          /* the 90% interval for the person's mean rating */
+  float high;         /* likewise */
+  float lasting;      /* the error that belongs to the person, which no number of attempts removes */
+  float fading;       /* the error that shrinks with the root of the attempts */
+  int32_t attempts;   /* how many were pooled */
+  int32_t calibrated; /* 0 if the interval is a cautious width, not a measured one */
+} surgsdk_level;
+
+enum {
+  SURGSDK_OUTCOME_UNDECIDED = 0,
+  SURGSDK_OUTCOME_PASS = 1, /* the whole interval reaches the pass mark */
+  SURGSDK_OUTCOME_FAIL = 2  /* the whole interval is below it */
+};
+#define SURGSDK_NEVER (-1)
+
+typedef struct surgsdk_decision {
+  int32_t outcome; /* SURGSDK_OUTCOME_* */
+  int32_t
+      more_attempts; /* about how many more at this level would settle it: 0 once it is, or SURGSDK_NEVER */
+} surgsdk_decision;
+
+/* Pools one or more results that this model gave one person. Only their size, score, low, high and calibrated
+ * are read, so those are all that you need keep between sessions. */
+SURGSDK_API surgsdk_status surgsdk_model_pool(const surgsdk_model* model, const surgsdk_result* results,
+                                              int32_t count, surgsdk_level* level);
+/* The pass mark is from 0 to 10. */
+SURGSDK_API surgsdk_status surgsdk_level_decide(const surgsdk_level* level, float pass_mark,
+                                                surgsdk_decision* decision);
+/* Any score, or end of an interval, on the raters' own scale. NaN where the model has no such scale. */
+SURGSDK_API float surgsdk_model_rating(const surgsdk_model* model, float score);
+
 #ifdef __cplusplus
 }
 #endif

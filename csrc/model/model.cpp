@@ -59,6 +59,14 @@ void read_experience(Reader& reader, const motion::Inputs& inputs, Experience& e
   experience.whitening = reader.values<float>(static_cast<size_t>(shape[0]) * traits);
 }
 
+void read_pooling(Reader& reader, Pooling& pooling) {
+  if (!reader.at_end()) pooling = {true, reader.real(0, 10), reader.real(0, 10)};
+}
+
+void read_scale(Reader& reader, Scale& scale) {
+  if (!reader.at_end()) scale = {reader.real(-FLT_MAX, FLT_MAX), reader.real(-FLT_MAX, FLT_MAX)};
+}
+
 void read_self_test(Reader& reader, const nn::Network& network, SelfTest& test) {
   test.passes = reader.integer(0, 256);
   int shape[2];
@@ -128,6 +136,10 @@ Status read_model(Bytes file, int max_tier, Model& model) {
                     [&](Reader& reader) { read_class_names(reader, model); }));
   SURGSDK_TRY(parse(find_section(file, "EXPR"), model.arena,
                     [&](Reader& reader) { read_experience(reader, model.inputs, model.experience); }));
+  SURGSDK_TRY(parse(find_section(file, "POOL"), model.arena,
+                    [&](Reader& reader) { read_pooling(reader, model.pooling); }));
+  SURGSDK_TRY(parse(find_section(file, "SCAL"), model.arena,
+                    [&](Reader& reader) { read_scale(reader, model.scale); }));
   return parse(find_section(file, "TEST"), model.arena,
                [&](Reader& reader) { read_self_test(reader, model.network, model.self_test); });
 }

@@ -54,6 +54,19 @@ struct Scoring {
   std::span<float> expert_high;
 };
 
+// The two parts of one attempt's 90% margin, in points.
+struct Pooling {
+  bool measured;
+  float lasting;
+  float fading;
+};
+
+// The raters' own. Its ends are equal where there is none.
+struct Scale {
+  float worst;
+  float best;
+};
+
 struct SelfTest {
   int passes;
   int steps;
@@ -68,6 +81,8 @@ struct Model {
   Guards guards{};
   Experience experience{};
   Scoring scoring{};
+  Pooling pooling{};
+  Scale scale{};
   SelfTest self_test{};
   std::span<const char*> class_names;  // empty where the classes are numbers
   Arena arena;

@@ -68,6 +68,14 @@ class Experience:
 
 
 @dataclass(frozen=True)
+class Pooling:
+    """The parts of one attempt's 90% margin: that which belongs to the person, and that which attempts remove."""
+
+    lasting: float
+    fading: float
+
+
+@dataclass(frozen=True)
 class SelfTest:
     passes: int
     window: Float32
@@ -86,6 +94,7 @@ class Model:
     # Why training left each recording out. It is not saved, since file names can identify people.
     left_out: tuple[str, ...] = ()
     experience: Experience | None = None
+    pooling: Pooling | None = None
 
     @property
     def classes(self) -> int:
@@ -104,6 +113,8 @@ class Model:
                 b"SCOR": codec.encode(self.scoring),
                 b"GARD": codec.encode(self.guards),
                 b"EXPR": codec.encode(self.experience) if self.experience else b"",
+                b"POOL": codec.encode(self.pooling) if self.pooling else b"",
+                b"SCAL": b"".join(codec.encode(end, float) for end in self.provenance.scale or ()),
                 b"TEST": codec.encode(_self_test(network, self.network.channels)),
                 b"CLAS": self._class_names(),
                 b"PROV": json.dumps(self.provenance.to_dict()).encode(),
@@ -135,6 +146,7 @@ class Model:
             Provenance.from_json(sections.get(b"PROV", b"")),
             sections.get(b"FLOT", b""),
             experience=codec.decode(found, Experience) if (found := sections.get(b"EXPR")) else None,
+            pooling=codec.decode(found, Pooling) if (found := sections.get(b"POOL")) else None,
         )
 
 

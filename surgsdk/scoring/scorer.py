@@ -1,5 +1,6 @@
 """A loaded model."""
 
+import math
 import os
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 from surgsdk import _runtime
 from surgsdk.errors import Error
 from surgsdk.model.matching import check_axes, select
-from surgsdk.scoring.result import Result
+from surgsdk.scoring.result import Result, Scale
 from surgsdk.scoring.stream import Stream, sampling
 from surgsdk.trajectory import Trajectory
 
@@ -18,10 +19,12 @@ if TYPE_CHECKING:
     from surgsdk.arrays import Float32
     from surgsdk.model.file import Model
     from surgsdk.output.replacing import PathLike
+    from surgsdk.scoring.level import Level
     from surgsdk.scoring.moments import Moment
 
 
 _LARGEST_FILE = 2**28
+_FORMAT_1 = b"SURGMODL\x01"  # which keeps its scale where only Python reads it
 _BUNDLED = f"{os.path.dirname(os.path.dirname(__file__))}/models/cut.surgmodel"  # noqa: PTH120
 
 
@@ -39,10 +42,16 @@ class Scorer:
         self.extras = self._model.extras()
 
     @classmethod
-    def load(cls, source: PathLike | bytes, max_tier: str | None = None) -> Self:
-        """From a path, from a file's bytes, or "cut" for the bundled model, which knows only simulated cuts."""
+    def load(cls, source: PathLike | bytes | Model, max_tier: str | None = None) -> Self:
+        """From a path, a file's bytes or a trained model. "cut" is the bundled one, which knows only simulated cuts."""
         if isinstance(source, bytes | bytearray | memoryview):
             return cls(bytes(source), max_tier)
+        if not isinstance(source, str | os.PathLike):
+            from surgsdk.model.file import Model
+
+            if isinstance(source, Model):
+                return cls(source.to_bytes(), max_tier)
+            raise Error(f"load takes a path, a file's bytes or a trained model, not {type(source).__name__}.")
         path = _BUNDLED if source == "cut" else source
         try:
             with open(os.fspath(path), "rb") as file:  # noqa: PTH123 - pathlib takes longer to import than this
@@ -54,7 +63,7 @@ class Scorer:
 
     def score(self, recording: PathLike | Trajectory, passes: int | None = None, seed: int = 0) -> Result:
         """Raises `Refused` where the motion cannot fairly be scored. `passes=0` turns dropout off."""
-        return Result(*self._run(_runtime.Stream.score, recording, passes, seed))
+        return Result.of(self._run(_runtime.Stream.score, recording, passes, seed), self.scale)
 
     def score_many(
         self, recordings: Iterable[PathLike | Trajectory], passes: int | None = None, seed: int = 0
@@ -71,6 +80,12 @@ class Scorer:
                 outcomes.append(error.with_traceback(None))
         return outcomes
 
+    def pool(self, results: Iterable[Result | Error]) -> Level:
+        """One person's level, from this model's results for their attempts. Errors among them are passed over."""
+        from surgsdk.scoring.level import pool
+
+        return pool(self._model, self.scale, results)
+
     def explain(
         self, recording: PathLike | Trajectory, passes: int | None = None, seed: int = 0
     ) -> list[Moment]:
@@ -83,7 +98,7 @@ class Scorer:
         self, max_seconds: float | None = None, axes: str | None = None, max_rate: float | None = None
     ) -> Stream:
         """A stream for poses in the model's own axes, or in "openxr", "unity", "unreal" or "ros" ones."""
-        return Stream(self._model, max_seconds or 0, axes, max_rate or 0)
+        return Stream(self._model, max_seconds or 0, axes, max_rate or 0, self.scale)
 
     def windows(self, recording: PathLike | Trajectory, seed: int = 0) -> Float32:
         """The network's input, (K, steps, channels), whether or not the motion is like the training data."""
@@ -122,6 +137,14 @@ class Scorer:
         scoring = self.model.scoring
         bounds = zip(scoring.expert_low.tolist(), scoring.expert_high.tolist(), strict=True)
         return by_name(self.model.inputs.tools, [list(zip(low, high, strict=True)) for low, high in bounds])
+
+    @cached_property
+    def scale(self) -> Scale | None:
+        """The raters' worst and best possible number, or None where they used none."""
+        worst, best = self._model.rating(0), self._model.rating(10)
+        if self._data.startswith(_FORMAT_1):
+            return self.model.provenance.scale
+        return None if math.isnan(worst) else (worst, best)
 
     @cached_property
     def model(self) -> Model:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from surgsdk import _runtime
 from surgsdk.errors import Error
 from surgsdk.model.matching import check_axes, check_rotations, select
-from surgsdk.scoring.result import Result
+from surgsdk.scoring.result import Result, Scale
 from surgsdk.trajectory import AXES, Trajectory
 
 if TYPE_CHECKING:
@@ -40,14 +40,21 @@ def _amount(name: str, value: float, most: float) -> float:
 class Stream:
     """One action's poses. One thread may feed it while another scores. `Scorer.stream` makes one."""
 
-    def __init__(self, model: _runtime.Model, max_seconds: float, axes: str | None, max_rate: float) -> None:
+    def __init__(
+        self,
+        model: _runtime.Model,
+        max_seconds: float,
+        axes: str | None,
+        max_rate: float,
+        scale: Scale | None,
+    ) -> None:
         if axes not in AXES:
             raise Error(f"axes is one of {list(AXES[1:])}, not {axes!r}.")
         seconds = _amount("max_seconds", max_seconds, _runtime.MAX_SECONDS)
         rate = _amount("max_rate", max_rate, _runtime.MAX_FRAMES / (seconds or 1))
         self._stream = _runtime.Stream(model, AXES.index(axes), seconds, rate)
         self._model, self._extras, self._rotations = model, model.extras(), model.rotations()
-        self._axes = axes
+        self._axes, self._scale = axes, scale
 
     def push(
         self,
@@ -83,7 +90,7 @@ class Stream:
     def score(self, passes: int | None = None, seed: int = 0, last_seconds: float | None = None) -> Result:
         """Scores the whole action so far or, for live feedback, only its end. The frames are kept."""
         last = _amount("last_seconds", last_seconds, _runtime.MAX_SECONDS) if last_seconds else 0
-        return Result(*self._stream.score(*sampling(passes, seed), last, None))
+        return Result.of(self._stream.score(*sampling(passes, seed), last, None), self._scale)
 
     def explain(self, passes: int | None = None, seed: int = 0) -> list[Moment]:
         """What each stretch of the action did to its score."""

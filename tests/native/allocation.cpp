@@ -45,11 +45,16 @@ TEST_CASE("pushing, scoring, explaining and measuring allocate nothing") {
     float low[SURGSDK_METRIC_COUNT];
     float high[SURGSDK_METRIC_COUNT];
     int32_t count = 0;
+    surgsdk_result result{.size = sizeof result};
+    surgsdk_level level{.size = sizeof level};
+    surgsdk_decision decision{};
 
     const long after_set_up = allocations;
     const surgsdk_status statuses[] = {
         push_cut(stream.get()),
-        score(stream.get()).status,
+        surgsdk_stream_score(stream.get(), nullptr, &result),
+        surgsdk_model_pool(model.get(), &result, 1, &level),
+        surgsdk_level_decide(&level, 5, &decision),
         surgsdk_stream_explain(stream.get(), nullptr, moments, SURGSDK_MAX_MOMENTS, &count),
         surgsdk_stream_metrics(stream.get(), nullptr, 0, low, SURGSDK_METRIC_COUNT),
         surgsdk_model_expert_range(model.get(), 0, low, high, SURGSDK_METRIC_COUNT),

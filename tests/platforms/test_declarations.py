@@ -14,6 +14,8 @@ STRUCTS = {
     "surgsdk_score_options": "ScoreOptions",
     "surgsdk_result": "ScoreResult",
     "surgsdk_moment": "Moment",
+    "surgsdk_level": "SkillLevel",
+    "surgsdk_decision": "PassDecision",
 }
 # Every one is blittable or a handle: there is no bool, string or delegate to be marshalled.
 TYPES = STRUCTS | {
@@ -30,6 +32,7 @@ TYPES = STRUCTS | {
     "surgsdk_stream*": "StreamHandle",
     "surgsdk_stream**": "StreamHandle&",
 }
+PREFIXES = {"Axes": "axes", "Tier": "tier", "Metric": "metric", "PassOutcome": "outcome"}
 PXD = (ROOT / "bindings/cython/libsurgsdk.pxd").read_text()
 
 
@@ -95,7 +98,7 @@ def elements(fields):
 
 def test_csharp_constants_have_the_headers_values(declared):
     found = {
-        plain(f"surgsdk{owner if owner in ('Axes', 'Tier', 'Metric') else ''}{name}"): value
+        plain(f"surgsdk{PREFIXES.get(owner, '')}{name}"): value
         for owner, name, value in declared["constants"]
     }
     assert found == {plain(name): value for name, value in header.CONSTANTS.items()}

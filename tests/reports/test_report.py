@@ -40,7 +40,7 @@ def test_the_clock_the_tools_name_and_unused_tools_change_nothing(scorer):
 )
 def test_a_pass_mark_inside_the_interval_is_undecided(scorer, mark, outcome):
     found = report(CUT.trajectory, scorer, pass_mark=mark)
-    assert replace(found, result=found.result._replace(interval=(5, 7))).outcome == outcome
+    assert replace(found, result=replace(found.result, interval=(5, 7))).outcome == outcome
 
 
 @pytest.mark.parametrize("mark", [-1, 60, float("nan")])

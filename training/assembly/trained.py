@@ -14,6 +14,7 @@ from surgsdk.model.inputs import MEASURES, Inputs
 from surgsdk.model.provenance import Arch, Provenance, Typical
 from surgsdk.model.traits import Outline, traits_of
 from surgsdk.training.assembly.calibration import calibrate
+from surgsdk.training.assembly.pooling import calibrate_pooling
 from surgsdk.training.data.dataset import Dataset, Fitted
 from surgsdk.training.data.screening import Screened
 from surgsdk.training.examples import Example
@@ -70,6 +71,7 @@ def assemble(
         fitted.weights,
         tuple(map(str, screened.skipped)),
         fit_experience(traits_of(inputs), traits, retakes, folds_of(list(data.participants))),
+        pooling=calibrate_pooling(errors + 10 * unseen.ratings, 10 * unseen.ratings, unseen.participants),
     )
 
 

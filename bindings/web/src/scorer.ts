@@ -1,5 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { METRIC_COUNT, TIER_SCALAR } from "./abi.js";
+import { type Attempt, type Decision, decide, type Level, pool, rating } from "./level.js";
 import { Handle, readStruct, Scratch } from "./memory.js";
 import { modelOptions, type StreamOptions, streamOptions, type Tier } from "./options.js";
 import { type Metrics, readMetrics } from "./results.js";
@@ -72,6 +73,21 @@ export class Scorer {
       check(c.surgsdk_model_expert_range(this.#model.address, this.indexOf(tool), low, high, METRIC_COUNT));
       return { low: readMetrics(low), high: readMetrics(high) };
     });
+  }
+
+  /** One person's level, from one or more results that this model gave their attempts. */
+  pool(results: Iterable<Attempt>): Level {
+    return pool(this.#model.address, results);
+  }
+
+  /** A pass where the whole interval reaches the mark, and a fail where all of it is below. */
+  decide(level: Level, passMark: number): Decision {
+    return decide(level, passMark);
+  }
+
+  /** A score on the raters' own scale. Null where the model has no such scale. */
+  rating(score: number): number | null {
+    return rating(this.#model.address, score);
   }
 
   /** Throws unless this device reproduces the result that is stored in the model. */

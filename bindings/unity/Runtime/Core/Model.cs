@@ -55,6 +55,24 @@ namespace SurgSdk
             return range;
         }
 
+        /// <summary>One person's level, from one or more results that this model gave their attempts.</summary>
+        public SkillLevel Pool(IEnumerable<ScoreResult> results)
+        {
+            ScoreResult[] all = new List<ScoreResult>(results).ToArray();
+            if (all.Length == 0) throw new ArgumentException("There is nothing to pool.", nameof(results));
+            var level = new SkillLevel { size = (uint)sizeof(SkillLevel) };
+            fixed (ScoreResult* first = all)
+                ThrowUnlessOk(Native.surgsdk_model_pool(Handle, first, all.Length, &level));
+            return level;
+        }
+
+        /// <summary>A score on the raters' own scale. Null where the model has no such scale.</summary>
+        public float? Rating(float score)
+        {
+            float rating = Native.surgsdk_model_rating(Handle, score);
+            return float.IsNaN(rating) ? (float?)null : rating;
+        }
+
         /// <summary>Throws unless this device reproduces the result that is stored in the model.</summary>
         public void SelfTest() => ThrowUnlessOk(Native.surgsdk_model_self_test(Handle));
 

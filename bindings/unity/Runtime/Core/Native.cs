@@ -10,6 +10,7 @@ namespace SurgSdk
         public const int MaxClasses = 16;
         public const int MaxMoments = 32;
         public const int MetricCount = 11;
+        public const int Never = -1;
 
         const string Name = "surgsdk";
         const CallingConvention C = CallingConvention.Cdecl;
@@ -102,5 +103,15 @@ namespace SurgSdk
         public static extern Status surgsdk_stream_predict(
             StreamHandle stream, ScoreOptions* options, float* windows, int count, int steps, float* mean,
             float* variance);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern Status surgsdk_model_pool(
+            ModelHandle model, ScoreResult* results, int count, SkillLevel* level);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern Status surgsdk_level_decide(SkillLevel* level, float passMark, PassDecision* decision);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern float surgsdk_model_rating(ModelHandle model, float score);
     }
 }

@@ -15,6 +15,16 @@ namespace SurgSdk
         fixed float probabilities[Native.MaxClasses];
         fixed float variance[Native.MaxClasses];
 
+        /// <summary>A result that was kept from an earlier session, with all that pooling needs of it.</summary>
+        public ScoreResult(float score, float low, float high, bool calibrated) : this()
+        {
+            size = (uint)sizeof(ScoreResult);
+            Score = score;
+            Low = low;
+            High = high;
+            this.calibrated = calibrated ? 1 : 0;
+        }
+
         /// <summary>False if the interval is a cautious width, not a measured one.</summary>
         public bool Calibrated => calibrated != 0;
 
