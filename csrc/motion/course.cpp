@@ -14,8 +14,8 @@ constexpr int kGaps[] = {1, 2, 3, 7, 14};  // each adds its square to the blur's
 constexpr int kPadding = 2 * 14;
 constexpr int kSettling = 8;  // steps until a TremorMeter has forgotten that it began in mid-motion
 // A tool has stopped if in a second it moves less than this, and less than a waiting one sways.
-constexpr float kStoppedMetres = 0.01F;
-constexpr float kLeastSwerve = 1e-6F;
+constexpr float kStoppedMetres = 0.005F;
+constexpr float kLeastSwerve = 2e-5F;
 constexpr float kLeastSpeed = 1e-4F;
 
 // The binomial filter 1 4 6 4 1, with its taps `gap` apart. The ends are held, just as if the tool waited

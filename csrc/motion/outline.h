@@ -24,8 +24,8 @@ struct Pauses {
 Pauses pauses(const Frames& frames);
 
 // In the views of the networks. In the other, the traits are the measures.
-constexpr std::array kSharedTraits{"duration", "size", "speed", "noise"};
-constexpr std::array kToolTraits{"reach",
+inline constexpr std::array kSharedTraits{"duration", "size", "speed", "noise"};
+inline constexpr std::array kToolTraits{"reach",
                                  "breadth",
                                  "depth",
                                  "winding",

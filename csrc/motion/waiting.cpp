@@ -87,7 +87,7 @@ class End {
 
   // Those up to where the tools set off, if the wait is long and they sway in it.
   [[nodiscard]] int swaying_steps() const {
-    Cell place[kMaxColumns];
+    Cell place[kMaxColumns] = {};
     int step = static_cast<int>(wait(place));
     const int stride = std::max(1, static_cast<int>(kSwayStride / track_.interval));
     average(step, step, place);

@@ -24,7 +24,7 @@ _THREADS = 1  # the matrices are small: more gain nothing, and on a busy machine
 
 # With few people, no fit to a procedure's ratings has been seen to beat its prior. A stroke's often does.
 _PROCEDURE = 0.6, (Pull(np.inf, np.inf, 400), Pull(30, 600, 4), Pull(10, 60, 1))
-_STROKE = 0.5, (Pull(10, np.inf, 1), Pull(10, 1000, 1), Pull(20, 150, 1), Pull(20, 15, 0.2, rounds=4))
+_STROKE = 0.5, (Pull(10, np.inf, 1), Pull(10, 2000, 1), Pull(20, 150, 0.5), Pull(20, 15, 0.03, rounds=4))
 _INHERITED = Pull(np.inf, np.inf, 1), Pull(10, 1000, 1), Pull(20, 150, 1)
 _RECORDINGS_FOR_A_PERSON = 20  # more recordings of the same people are evidence too, but weaker
 

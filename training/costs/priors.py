@@ -10,6 +10,7 @@ from surgsdk.training.costs.table import Table
 REACH = 3.0  # standard deviations, beyond which being better earns no more
 
 _ECONOMY = {"time": 1, "turning": 1, "curvature": 1, "rotation": 1, "travel": 1, "coordination": -1}
+_UNEVENNESS = 0.35  # beside the two finest swerves, in the prior for a stroke
 _LEAST_SPREAD = 0.05  # of a measure that varies, since its gain has a limit
 
 # Faults that cost this share of the scale, for each factor of e, whatever the ratings say; and much more
@@ -26,6 +27,7 @@ _UNDOUBTED = {
 _IN_PROCEDURES = 0.1  # of those least costs, since the index charges for time and turning already
 _COST_BEYOND = 0.35
 _ROOM = 0.3  # as a logarithm, between the worst that was seen and the start of that cost
+_HARMLESS_TREMOR = 0.0007  # metres: a tracker whose noise is not white shows as much
 
 # Body size and where a tracker is worn scale these, or offset them.
 _BUILD = ("path", "size", "reach", "chord", "pace", "level", "highest", "lowest")
@@ -38,6 +40,7 @@ def index(table: Table) -> Costs:
         parts = [_standard(table, _slope(table, table.named(name), side)) for name, side in _ECONOMY.items()]
     else:
         parts = [_slope(table, table.named("swerve", scale=scale), 1) for scale in (0, 1)]
+        parts.append(_slope(table, table.named("unevenness"), 1) * _UNEVENNESS)
     return _standard(table, total(parts))
 
 
@@ -48,6 +51,8 @@ def safeguards(table: Table) -> Costs:
     share = np.array([1 if table.traits[measure].scale is None else 1 / 3 for measure in measures]) / gain
     seen = np.vstack([table.values, table.retakes])[:, measures]
     worst = np.maximum(seen.max(0) + _ROOM * gain, REACH)
+    harmless = (np.log(_HARMLESS_TREMOR) - table.inputs.mean[0, measures]) * gain
+    worst = np.where(np.isin(measures, table.named("tremor")), np.maximum(worst, harmless), worst)
     costs = np.array([_UNDOUBTED[table.traits[measure].name] for measure in measures])
     least = Costs.of(
         measures, 1, seen.min(0) - REACH, costs * share * (_IN_PROCEDURES if table.is_procedure else 1)

@@ -5,10 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import cholesky, solve_triangular
-from scipy.optimize import nnls
+from scipy.linalg.lapack import dposv
 
-from surgsdk.arrays import Float64
+from surgsdk.arrays import Bool, Float64
 from surgsdk.model.traits import Role
 from surgsdk.training.costs.hinges import Costs, total
 from surgsdk.training.costs.priors import REACH, trust
@@ -33,7 +32,8 @@ _BENDS: dict[Role, dict[float, float]] = {
 _FAULT_SHARE = 1.3
 _LEAST_CORRELATION = 0.15
 _STEADINESS = 2  # how much more a difference between trackers costs than an error of the same size
-_STRETCHES = np.linspace(1, 2, 21)
+_PATIENCE = 10
+_STRETCHES = np.linspace(1, 1.5, 11)
 _SHIFTS = np.linspace(-0.15, 0.15, 13)
 _RECORDINGS_TO_STRETCH, _PEOPLE_TO_SHIFT = 30, 20
 
@@ -64,14 +64,12 @@ def candidates(table: Table, index: Costs, gain: float, pulls: Sequence[Pull]) -
             continue
         used = slice(1 if np.isinf(pull.rest) else None)
         penalties = np.r_[pull.gain, pull.rest * relevance.sum() / max(len(relevance), 1) / relevance]
-        factor = cholesky(gram[used, used] + np.diag(penalties[used]), check_finite=False)
+        system = gram[used, used] + np.diag(penalties[used])
         weights = np.zeros(len(moments))
         aimed = targets
         for _ in range(pull.rounds):
             pulled = design.T @ aimed + np.eye(1, len(moments))[0] * pull.gain * gain
-            weights[used] = nnls(
-                factor, solve_triangular(factor, pulled[used], trans="T", check_finite=False)
-            )[0]
+            weights[used] = _solve_non_negative(system, pulled[used], weights[used] > 0)
             aimed = np.where(table.ratings > 0, targets, np.minimum(targets, design @ weights))
         weights *= spread
         costs = total([index * weights[0], replace(hinges, weights=hinges.weights * weights[1:])])
@@ -93,6 +91,25 @@ def _hinges(table: Table) -> Costs:
             for bend, ease in _BENDS[role].items()
         ]
     return total(parts)
+
+
+def _solve_non_negative(gram: Float64, moments: Float64, free: Bool) -> Float64:
+    """Least squares with no weight below zero, by block pivoting from a guess at which are above it.
+
+    SciPy's nnls frees one weight at a time, and takes several times as long.
+    """
+    fewest, patience = len(moments) + 1, _PATIENCE
+    while True:
+        weights = np.zeros(len(moments))
+        if free.any():
+            weights[free] = dposv(gram[np.ix_(free, free)], moments[free])[1]
+        wrong = np.flatnonzero(np.where(free, weights, gram @ weights - moments) < -1e-9)
+        if not len(wrong):
+            return weights.clip(0)
+        fewest, patience = (len(wrong), _PATIENCE) if len(wrong) < fewest else (fewest, patience - 1)
+        # Changing only the last is slow, but cannot go round in circles.
+        changed = wrong if patience > 0 else wrong[-1:]
+        free[changed] = ~free[changed]
 
 
 def _stretched(costs: Costs, table: Table, mean: float) -> Costs:
