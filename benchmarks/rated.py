@@ -10,6 +10,7 @@ from surgsdk.training.examples import Example, load_examples
 DATA = Path(__file__).parents[2] / "shared" / "data"
 SHEETS = {
     "tracing": ("tracing/labels.csv", (0, 2)),
+    "stars": ("tracing/stars.csv", (0, 2)),
     "soccer": ("soccer/labels.csv", (1, 4)),
     "vicon": ("rehab/vicon.csv", (0, 1)),
     "kinect": ("rehab/kinect.csv", (0, 1)),

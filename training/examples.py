@@ -1,8 +1,8 @@
 """Rated recordings, and reading those of a sheet."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from surgsdk.errors import Error, listing
 from surgsdk.formats import ReadOptions, read
@@ -26,6 +26,7 @@ class Example:
     # How it was rated before it was put between 0 and 1, for the model to keep: as a Sheet has them.
     scale: tuple[float, float] | None = None
     class_names: tuple[str, ...] | None = None
+    items: Mapping[str, float] = field(default_factory=dict)  # of the rating, in the raters' own units
 
     def __post_init__(self) -> None:
         if not isinstance(self.trajectory, Trajectory):
@@ -36,7 +37,7 @@ def load_examples(sheet: Sheet, reading: ReadOptions | None = None, progress: bo
     rated = [(row, row.rating) for row in sheet.rows if row.rating is not None]
     found = read_task([row.file for row, _ in rated], reading, progress)
     return [
-        Example(found[index], rating, row.participant, row.session, sheet.scale, sheet.class_names)
+        Example(found[index], rating, row.participant, row.session, sheet.scale, sheet.class_names, row.items)
         for index, (row, rating) in enumerate(rated)
         if index in found
     ]

@@ -11,7 +11,7 @@ from surgsdk.training.data.screening import screen_examples
 from surgsdk.training.examples import Example
 from surgsdk.training.options import Options
 from surgsdk.training.predictions import expected_score, predict
-from surgsdk.training.train import train
+from surgsdk.training.train import add_items, train
 
 # In standard deviations. The ratings can teach a smaller change; a larger one would leave the input range.
 _USUAL_CHANGE = 2.0
@@ -30,7 +30,8 @@ def finetune(model: Model, examples: Sequence[Example], options: Options | None 
     old = model.provenance.to_dict()
     origin = {name: old.get(name) for name in ("description", "recordings", "participants")}
     facts = {"recipe": old.get("recipe"), "seed": options.seed, "finetuned_from": origin}
-    return assemble(inputs, screened, data, fitted, model.provenance.arch, facts)
+    tuned = assemble(inputs, screened, data, fitted, model.provenance.arch, facts)
+    return add_items(tuned, screened.examples, options)
 
 
 def _imitated(model: Model, examples: Sequence[Example]) -> Model:
@@ -39,4 +40,4 @@ def _imitated(model: Model, examples: Sequence[Example]) -> Model:
     windows = [model.inputs.motion(example.trajectory).windows(0) for example in usable]
     scores = expected_score(predict(model.network, windows)[0]).clip(0, 10)
     labelled = [replace(example, rating=score / 10) for example, score in zip(usable, scores, strict=True)]
-    return replace(train(labelled, Options(classes=model.classes)), provenance=model.provenance)
+    return replace(train(labelled, Options(classes=model.classes, items=False)), provenance=model.provenance)

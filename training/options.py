@@ -19,6 +19,7 @@ class Options:
         widths: for "cut", one for each block. For "skill", four: the two convolutions, the LSTMs and the
             dense layer.
         device: where PyTorch trains, such as "cpu" or "cuda".
+        items: whether the items of the rating are trained too, where the examples have them.
     """
 
     arch: Arch | None = None
@@ -29,6 +30,7 @@ class Options:
     seed: int = 0
     device: str = "cpu"
     progress: bool = False
+    items: bool = True
 
     def __post_init__(self) -> None:
         for name, choices in ("arch", (None, *get_args(Arch))), ("recipe", get_args(Recipe)):

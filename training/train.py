@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from surgsdk.errors import needs_extra
 from surgsdk.model.file import Model
+from surgsdk.training.assembly.items import with_items
 from surgsdk.training.assembly.trained import assemble
 from surgsdk.training.data.planning import plan_inputs, standardised
 from surgsdk.training.data.screening import screen_examples
@@ -28,4 +29,12 @@ def train(examples: Sequence[Example], options: Options | None = None) -> Model:
             from surgsdk.training import costs
 
             fitted = costs.fit(inputs, data, options.classes)
-    return assemble(inputs, screened, data, fitted, arch, {"recipe": options.recipe, "seed": options.seed})
+    model = assemble(inputs, screened, data, fitted, arch, {"recipe": options.recipe, "seed": options.seed})
+    return add_items(model, screened.examples, options)
+
+
+def add_items(model: Model, examples: Sequence[Example], options: Options) -> Model:
+    """Items always take the default recipe, whose errors on new people had no part in any choice."""
+    if not options.items:
+        return model
+    return with_items(model, examples, lambda rated: train(rated, Options(seed=options.seed)))

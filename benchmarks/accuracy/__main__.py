@@ -2,7 +2,7 @@
 
 import click
 
-from benchmarks.accuracy import cost, ratings, robustness
+from benchmarks.accuracy import cost, proficiency, ratings, robustness
 
 SUITES = {
     "default": ratings.default_recipe,
@@ -10,6 +10,7 @@ SUITES = {
     "paper": ratings.paper_recipe,
     "simulated": ratings.simulated,
     "robustness": robustness.run,
+    "proficiency": proficiency.run,
     "cost": cost.run,
 }
 

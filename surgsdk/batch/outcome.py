@@ -31,6 +31,15 @@ class Outcome(NamedTuple):
         """Why it has no score: the refusal's name, or "error"."""
         return str(self.refusal or "error") if self.error else None
 
+    def items(self, scorer: Scorer, passes: int | None = None, seed: int = 0) -> dict[str, Result]:
+        """The results for the items of the rating, where the recording as a whole has one."""
+        if self.result is None or self.trajectory is None:
+            return {}
+        found = {
+            name: outcome_of(own, self.trajectory, None, passes, seed) for name, own in scorer.items.items()
+        }
+        return {name: outcome.result for name, outcome in found.items() if outcome.result}
+
 
 def outcome_of(
     scorer: Scorer,

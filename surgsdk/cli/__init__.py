@@ -17,6 +17,7 @@ COMMANDS = (
     "demo",
     "score",
     "report",
+    "proficiency",
     "metrics",
     "info",
     "check",

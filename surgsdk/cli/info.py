@@ -22,6 +22,9 @@ def command(model: str, form: str) -> None:
     if form == "json":
         click.echo(json.dumps(facts, indent=2))
     else:
+        from surgsdk.model.items import item_findings
+
+        facts["items"] = " ".join(map(str, item_findings(scorer.model)))
         rows = [
             [name.replace("_", " "), _plain(value)]
             for name, value in facts.items()
@@ -51,6 +54,7 @@ def _facts(scorer: Scorer) -> dict[str, Any]:
         "passes": model.scoring.passes,
         "max_seconds": model.scoring.max_seconds,
         "calibrated": model.scoring.calibrated,
+        "pooling": model.pooling and vars(model.pooling),
         **model.provenance.to_dict(),
         "caveats": " ".join(caveats(model)),
         "runtime": _runtime.VERSION,

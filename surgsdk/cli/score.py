@@ -24,7 +24,18 @@ from surgsdk.scoring.scorer import Scorer
 Record = dict[str, Any]
 
 _MEASURES = ("score", "low", "high")
-_FIELDS = ("file", *_MEASURES, "status", "reason", "code", "calibrated", "entropy", "uncertainty", "notes")
+_FIELDS = (
+    "file",
+    *_MEASURES,
+    "status",
+    "reason",
+    "code",
+    "calibrated",
+    "entropy",
+    "uncertainty",
+    "notes",
+    "rating",
+)
 
 
 @click.command()
@@ -75,7 +86,7 @@ def command(
 
     records = track(ordered_map(work, files, jobs, scheduler), "Scoring", len(files), show=len(files) > 1)
     with replacing(output) if output else nullcontext(standard_output()) as file:
-        _write(file, form or Path(output or "").suffix[1:].lower(), reported(records), files)
+        _write(file, form or Path(output or "").suffix[1:].lower(), reported(records), files, scorer)
     if unscored:
         click.echo(
             f"{unscored} of {len(files)} could not be scored. `surgsdk check` lists every problem.", err=True
@@ -95,24 +106,32 @@ def _score(
     if result:
         record.update(zip(_MEASURES, (result.score, *result.interval), strict=True))
         record.update(calibrated=result.calibrated, entropy=result.entropy, uncertainty=result.uncertainty)
-    return record
+        record.update(rating=result.rating)
+    items = outcome.items(scorer, passes, seed)
+    return record | {f"item: {name}": items[name].rating if name in items else None for name in scorer.items}
 
 
-def _write(file: IO[str], form: str, records: Iterable[Record], files: list[str]) -> None:
+def _write(file: IO[str], form: str, records: Iterable[Record], files: list[str], scorer: Scorer) -> None:
+    items = [f"item: {name}" for name in scorer.items]
     if form == "json":
         write_json(file, records)
     elif form == "csv":
-        write_csv(file, _FIELDS, ((r | {"notes": " ".join(r["notes"])}).values() for r in records))
+        write_csv(file, [*_FIELDS, *items], ((r | {"notes": " ".join(r["notes"])}).values() for r in records))
     else:
-        widths = (max(map(len, ("file", *files))), 5, 5, 5, 0)
-        write_aligned(file, ("file", *_MEASURES, "status"), map(_for_people, records), widths)
+        figures = [*_MEASURES, *(["rating"] if scorer.scale not in (None, (0, 10)) else []), *items]
+        widths = (max(map(len, ("file", *files))), *(max(len(name), 5) for name in figures), 0)
+        write_aligned(file, ("file", *figures, "status"), map(partial(_for_people, figures), records), widths)
 
 
-def _for_people(record: Record) -> list[str]:
-    if record["status"] != "ok":
-        return [record["file"], "", "", "", f"{record['status']}: {record['reason']}"]
+def _for_people(figures: list[str], record: Record) -> list[str]:
     status = "ok" if record["calibrated"] else "ok (interval not calibrated)"
-    return [record["file"], *(f"{record[name]:5.2f}" for name in _MEASURES), status]
+    if record["status"] != "ok":
+        status = f"{record['status']}: {record['reason']}"
+    return [
+        record["file"],
+        *("" if record[name] is None else f"{record[name]:5.2f}" for name in figures),
+        status,
+    ]
 
 
 def _apart_from(output: str, paths: tuple[str, ...]) -> list[str]:

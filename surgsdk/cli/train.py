@@ -129,6 +129,7 @@ def _on_demonstrations(paths: tuple[str, ...], output: str, options: Options, re
 def save(model: Model, output: str) -> None:
     """Writes a model that was just trained, and says how that went."""
     from surgsdk.model.caveats import caveats
+    from surgsdk.model.items import item_findings
 
     model.save(output)
     facts = model.provenance.facts
@@ -147,5 +148,5 @@ def save(model: Model, output: str) -> None:
         lines.append(
             f"int8 moved the scores by {shift['mean']:.3f} on average and {shift['worst']:.3f} at worst."
         )
-    for line in [*lines, *caveats(model), f"Wrote {output}"]:
+    for line in [*lines, *map(str, item_findings(model)), *caveats(model), f"Wrote {output}"]:
         click.echo(printable(line), err=True)

@@ -95,6 +95,7 @@ class Model:
     left_out: tuple[str, ...] = ()
     experience: Experience | None = None
     pooling: Pooling | None = None
+    items: tuple[bytes, ...] = ()  # a whole model file for each item of the rating that can be predicted
 
     @property
     def classes(self) -> int:
@@ -119,6 +120,7 @@ class Model:
                 b"CLAS": self._class_names(),
                 b"PROV": json.dumps(self.provenance.to_dict()).encode(),
                 b"FLOT": self.weights,
+                **{b"I%03d" % index: item for index, item in enumerate(self.items)},
             }
         )
 
@@ -147,6 +149,7 @@ class Model:
             sections.get(b"FLOT", b""),
             experience=codec.decode(found, Experience) if (found := sections.get(b"EXPR")) else None,
             pooling=codec.decode(found, Pooling) if (found := sections.get(b"POOL")) else None,
+            items=tuple(item for tag, item in sections.items() if tag[:1] == b"I" and tag[1:].isdigit()),
         )
 
 

@@ -29,8 +29,10 @@ class Kind(NamedTuple):
 # Headers are matched whole: a table to which someone has added a column is theirs.
 SCORES = Kind(
     "a table of scores",
-    rb"file,score,low,high,status,reason,code,calibrated,entropy,uncertainty,notes\r?\n"
-    rb'|file +score +low +high +status\r?\n|\[\s*\{"file": "[^\n]*", "score": [^,]*, "low": ',
+    rb"file,score,low,high,status,reason,code,calibrated,entropy,uncertainty,notes"
+    rb'(,rating(,item: [^,\n]*|,"item: (?:[^"\n]|"")*")*)?\r?\n'
+    rb"|file +score +low +high +(rating +)?(item: [^\n]* )?status\r?\n"
+    rb'|\[\s*\{"file": "[^\n]*", "score": [^,]*, "low": ',
     (".csv", ".json", ".txt"),
 )
 ROUNDS = Kind("a log of rounds", rb"round,file,pseudo_label,uncertainty,kept\r?\n", (".csv", ".txt", ".log"))

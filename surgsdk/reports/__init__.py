@@ -7,11 +7,12 @@ from surgsdk.errors import needs_extra
 
 with needs_extra("report"):
     from surgsdk.reports.recording.report import Report, report
+    from surgsdk.reports.trainees import ClassReport, proficiency
 
 if TYPE_CHECKING:
     from surgsdk.reports.learning.study import Study, study
 
-__all__ = ["Report", "Study", "report", "study"]
+__all__ = ["ClassReport", "Report", "Study", "proficiency", "report", "study"]
 
 
 def __getattr__(name: str) -> Any:

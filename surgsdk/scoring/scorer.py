@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _LARGEST_FILE = 2**28
 _FORMAT_1 = b"SURGMODL\x01"  # which keeps its scale where only Python reads it
+_FIRST_ITEM = b"I000"
 _BUNDLED = f"{os.path.dirname(os.path.dirname(__file__))}/models/cut.surgmodel"  # noqa: PTH120
 
 
@@ -145,6 +146,14 @@ class Scorer:
         if self._data.startswith(_FORMAT_1):
             return self.model.provenance.scale
         return None if math.isnan(worst) else (worst, best)
+
+    @cached_property
+    def items(self) -> dict[str, Scorer]:
+        """A scorer for each item of the rating, such as those of OSATS, that can be predicted on new people."""
+        if _FIRST_ITEM not in self._data:  # which spares most runs the decoding of the model
+            return {}
+        scorers = [Scorer(data, self._max_tier) for data in self.model.items]
+        return {str(scorer.model.provenance.facts.get("item")): scorer for scorer in scorers}
 
     @cached_property
     def model(self) -> Model:

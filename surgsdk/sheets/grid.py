@@ -15,10 +15,12 @@ from surgsdk.formats.names import snake
 from surgsdk.formats.pose_names import names_a_position
 from surgsdk.formats.source import decode, read_text
 from surgsdk.output.rows import from_text
+from surgsdk.sheets.items import is_named_item
 from surgsdk.sheets.rating_columns import RATER, Candidate, Kind, candidate
 
 MAX_SHEET_BYTES = 32 << 20
 _HEADER_WITHIN = 30  # lines
+_MOST_OTHERS = 200  # columns
 
 # For each role, its names from the most to the least certain.
 _NAMES = {
@@ -40,6 +42,14 @@ _NAMES = {
     "rater": (f"({RATER})(_id|_name)?",),
 }
 _FILE_WORDS = ("file", "path", "recording", "csv", "location", "trial", "video", "name")
+_JIGSAWS_ITEMS = (
+    "Respect for tissue",
+    "Suture and needle handling",
+    "Time and motion",
+    "Flow of operation",
+    "Overall performance",
+    "Quality of final product",
+)
 _JIGSAWS_NAME = re.compile(r"(\w{1,40})_([A-Z])(\d{3})")
 _JIGSAWS_ROW = re.compile(rf'^[ "]*{_JIGSAWS_NAME.pattern}[\t ",;]+[NIE][\t ",;]+\d', re.MULTILINE)
 
@@ -53,6 +63,7 @@ class Grid(NamedTuple):
     rows: list[tuple[int, dict[str, str]]]
     problems: list[tuple[int, str]]
     overfull: list[tuple[int, str]]  # the problems of rows whose cells cannot be told apart
+    others: dict[str, str]  # the columns that may hold the rating's items, as {heading: name in snake case}
 
     def lacks(self, role: str) -> str:
         present = ", ".join(filter(None, self.header))
@@ -85,7 +96,10 @@ def is_sheet(path: str) -> bool:
 
 
 def read_grid(path: str) -> Grid:
-    text = read_text(path, MAX_SHEET_BYTES, _header)
+    return grid_of(read_text(path, MAX_SHEET_BYTES, _header))
+
+
+def grid_of(text: str) -> Grid:
     if not (found := _header(text)):
         if _JIGSAWS_ROW.search(text, 0, 4096):
             return _jigsaws(text)
@@ -94,7 +108,7 @@ def read_grid(path: str) -> Grid:
         )
     separator, header_line, header = found
     names = _plain(header)
-    grid = Grid(header, set(), {}, [], [], [])
+    grid = Grid(header, set(), {}, [], [], [], {})
     columns = {}
     for role in _NAMES:
         if matches := _matches(role, names):
@@ -103,11 +117,19 @@ def read_grid(path: str) -> Grid:
             rivals = " and ".join(repr(header[i]) for i in matches)
             grid.problems.append((header_line, f"{rivals} could each be the {role}. Name just one {role}."))
     grid.roles.update(columns)
-    uses = Counter(header)
-    for i, name in enumerate(names):
-        if found_rating := candidate(name):
-            heading = header[i] if uses[header[i]] == 1 else f"{header[i]} (column {i + 1})"
+    uses, taken = Counter([*header, *_NAMES]), set(columns.values())
+    kinds = list(map(candidate, names))
+    # Beside a total, OSATS' "overall performance" is an item and no rival.
+    has_total = any(
+        k and k.kind <= Kind.RATING and not is_named_item(n) for k, n in zip(kinds, names, strict=True)
+    )
+    for i, (name, found_rating) in enumerate(zip(names, kinds, strict=True)):
+        heading = header[i] if uses[header[i]] == 1 else f"{header[i]} (column {i + 1})"
+        if found_rating and not (has_total and is_named_item(name)):
             columns[heading], grid.candidates[heading] = i, found_rating
+        is_a_rater = found_rating and found_rating.kind == Kind.ONE_RATER
+        if name and i not in taken and not is_a_rater and len(grid.others) < _MOST_OTHERS:
+            columns[heading], grid.others[heading] = i, name
     width = max(i for i, cell in enumerate(header) if cell) + 1
     for number, cells in islice(_rows(text, separator), header_line, None):
         if not any(cells) or cells == header or (cells[0].startswith("#") and not any(cells[1:])):
@@ -169,19 +191,21 @@ def _jigsaws(text: str) -> Grid:
     """A meta file, whose rows hold a name, the self-declared class, the total rating and its six items."""
     ratings = {"self-declared class": Candidate(Kind.GRADE, ""), "total": Candidate(Kind.GRADE, "")}
     roles = ["file", "participant", "session", "task", "group", *ratings]
-    grid = Grid(roles, set(roles), ratings, [], [], [])
+    grid = Grid(roles, set(roles), ratings, [], [], [], {})
     lines = {
         n: cells for n, line in enumerate(text.split("\n"), 1) if (cells := re.findall(r'[^\s",;]+', line))
     }
     names = {n: name for n, cells in lines.items() if (name := _JIGSAWS_NAME.fullmatch(cells[0]))}
     # Tabs come singly or in pairs, so only the count shows that a number is missing.
     width, first = max([3, *(len(lines[number]) for number in names)]), min(names, default=0)
+    if width == 3 + len(_JIGSAWS_ITEMS):
+        grid.others.update(zip(_JIGSAWS_ITEMS, _plain(list(_JIGSAWS_ITEMS)), strict=True))
     for number, cells in lines.items():
         if number in names and len(cells) == width:
             task, surgeon, repetition = names[number].groups()
             file = f"kinematics/AllGestures/{cells[0]}.txt"
             row = (file, surgeon, str(int(repetition)), task, cells[1], cells[1], cells[2])
-            grid.rows.append((number, dict(zip(roles, row, strict=True))))
+            grid.rows.append((number, dict(zip([*roles, *grid.others], [*row, *cells[3:]], strict=False))))
         elif number >= first:
             text = f"should hold a name such as Suturing_B001, then N, I or E, then {width - 2} numbers."
             grid.problems.append((number, text))

@@ -3,8 +3,8 @@
 import os
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from surgsdk.errors import Error, listing
@@ -12,8 +12,11 @@ from surgsdk.formats.finding import files_under
 from surgsdk.output.notes import tell
 from surgsdk.output.replacing import PathLike
 from surgsdk.sheets.agreement import Agreement, agreement
-from surgsdk.sheets.grid import Grid, is_sheet, read_grid
+from surgsdk.sheets.frames import Source, as_csv, place_of
+from surgsdk.sheets.grid import Grid, grid_of, is_sheet, read_grid
+from surgsdk.sheets.items import item_columns, items_of
 from surgsdk.sheets.matching import Matcher
+from surgsdk.sheets.rating_columns import quoted
 from surgsdk.sheets.sheet_ratings import SheetRatings
 
 _LABELS = ("participant", "session", "group", "task")
@@ -35,6 +38,7 @@ class Row:
     group: str | None = None
     task: str | None = None
     rating: float | None = None
+    items: Mapping[str, float] = field(default_factory=dict, compare=False)  # in the raters' own units
 
 
 @dataclass(frozen=True)
@@ -48,14 +52,14 @@ class Sheet:
     scale: tuple[float, float] | None = None  # the worst and the best possible rating, for numbers
 
 
-def read_sheet(path: PathLike, scale: Sequence[float] | None = None, rated: bool = True) -> Sheet:
-    """Reads a CSV or .xlsx label sheet, a JIGSAWS meta file or UXF's trial_results.csv.
+def read_sheet(path: Source, scale: Sequence[float] | None = None, rated: bool = True) -> Sheet:
+    """Reads a CSV or .xlsx label sheet, a JIGSAWS meta file, UXF's trial_results.csv or a DataFrame.
 
     `scale` is the worst and the best possible rating. With `rated=False`, ratings are never looked at.
     """
     sheet, problems = examine_sheet(path, scale, rated)
-    _raise_any(path, problems)
-    tell(os.fspath(path), sheet.notes)
+    _raise_any(place_of(path), problems)
+    tell(str(place_of(path)), sheet.notes)
     return sheet
 
 
@@ -76,7 +80,7 @@ def listed_files(path: PathLike) -> list[Path]:
 
 
 def examine_sheet(
-    path: PathLike, scale: Sequence[float] | None = None, rated: bool | None = True
+    path: Source, scale: Sequence[float] | None = None, rated: bool | None = True
 ) -> tuple[Sheet, list[Error]]:
     """The rows that can be used, and every problem.
 
@@ -86,7 +90,7 @@ def examine_sheet(
     if "participant" not in grid.roles:
         grid.problems.append((0, grid.lacks("participant")))
     ratings = None if rated is False else SheetRatings(grid, scale, required=bool(rated))
-    matcher = Matcher(Path(path), [cells["file"] for _, cells in grid.rows])
+    matcher = Matcher(place_of(path), [cells["file"] for _, cells in grid.rows])
     spellings: dict[tuple[str, str], str] = {}
     entries: dict[str, _Entry] = {}
     notes = list(ratings.notes) if ratings else []
@@ -98,6 +102,7 @@ def examine_sheet(
             if cells["file"]:
                 row = Row(matcher.find(cells["file"]), labels.pop("participant") or "", **labels, rating=mean)
                 first = entries.setdefault(os.path.realpath(row.file), _Entry(number, row, each))
+                first.cells.append(cells)
                 if first.number != number and first.merge(row, each):
                     notes.append(f"row {number} repeats row {first.number}, and counts once.")
         except Error as error:
@@ -105,7 +110,10 @@ def examine_sheet(
         grid.problems.extend((number, fault) for fault in faults)
     if not (grid.rows or grid.problems or grid.overfull):
         grid.problems.append((0, "it has no rows under its header."))
-    rows = tuple(entry.row for entry in entries.values())
+    items = item_columns(grid.others, [cells for _, cells in grid.rows], ratings.columns) if ratings else []
+    if items:
+        notes.append(f"the rating's items are {quoted(items)}.")
+    rows = tuple(replace(entry.row, items=items_of(entry.cells, items)) for entry in entries.values())
     sheet = Sheet(
         rows,
         ratings.scale.class_names if ratings and ratings.scale else None,
@@ -123,6 +131,7 @@ class _Entry:
     number: int
     row: Row
     by_rater: dict[str, float]
+    cells: list[dict[str, str]] = field(default_factory=list)
 
     def merge(self, row: Row, by_rater: dict[str, float]) -> bool:
         """Takes in a later row on the same file, and returns whether that only repeated this one."""
@@ -139,11 +148,11 @@ class _Entry:
         )
 
 
-def _grid(path: PathLike) -> Grid:
+def _grid(path: Source) -> Grid:
     try:
-        return read_grid(os.fspath(path))
+        return read_grid(os.fspath(path)) if isinstance(path, str | os.PathLike) else grid_of(as_csv(path))
     except Error as error:
-        raise error.about(path) from None
+        raise error.about(place_of(path)) from None
 
 
 def _label(role: str, cell: str, spellings: dict[tuple[str, str], str]) -> str | None:

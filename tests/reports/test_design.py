@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from surgsdk import Error
 from surgsdk.reports.learning.design import arrange
-from surgsdk.reports.learning.session_order import session_order
+from surgsdk.sheets.session_order import session_order
 
 
 def sheet(*rows):

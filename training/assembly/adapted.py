@@ -33,14 +33,21 @@ def for_target(
         scoring = replace(scoring, expert_low=low, expert_high=high)
 
     # What was measured on the source's people says nothing about this network or this target.
-    facts = {name: value for name, value in model.provenance.facts.items() if name != "int8_shift"} | {
+    facts = {
+        name: value for name, value in model.provenance.facts.items() if name not in ("int8_shift", "items")
+    } | {
         "unseen_error": None,
         "left_out": len(source.skipped + target.skipped),
         "adapted": facts | {"recordings": len(ratings), "mean_score": round(10 * float(ratings.mean()), 2)},
     }
     provenance = replace(model.provenance, typical=typical(target.outlines), facts=facts)
     return replace(
-        model, scoring=scoring, guards=_guards(model, source, target), experience=None, provenance=provenance
+        model,
+        scoring=scoring,
+        guards=_guards(model, source, target),
+        experience=None,
+        items=(),
+        provenance=provenance,
     )
 
 

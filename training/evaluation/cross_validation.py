@@ -64,7 +64,7 @@ def evaluate(
     options = (options or Options()).for_classes(names)
     fold_of = assign_folds(examples, by, folds)
     held_out = [fold_of == fold for fold in range(fold_of.max() + 1)]
-    run = partial(_run_fold, examples, replace(options, progress=False), tuple(compare))
+    run = partial(_run_fold, examples, replace(options, progress=False, items=False), tuple(compare))
     done = list(track(ordered_map(run, held_out, jobs, scheduler), "Folds", len(held_out), options.progress))
 
     rated = np.array([10 * example.rating for example in examples])

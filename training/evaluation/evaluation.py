@@ -9,6 +9,7 @@ import numpy as np
 
 from surgsdk.arrays import Float64, Int64
 from surgsdk.errors import needs_extra
+from surgsdk.output.inline import inline
 from surgsdk.output.replacing import PathLike
 from surgsdk.sheets import Agreement
 from surgsdk.training.evaluation import measures
@@ -144,6 +145,9 @@ class Evaluation:
         with needs_extra("report"):
             from surgsdk.reports.evaluation_page import write_evaluation
         write_evaluation(self.to_dict(), path)
+
+    def _repr_html_(self) -> str:
+        return inline(self.save)
 
     @cached_property
     def _figures(self) -> dict[str, Any]:

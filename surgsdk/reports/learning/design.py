@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from surgsdk.errors import Error
-from surgsdk.reports.learning.session_order import session_order
+from surgsdk.sheets.session_order import session_order
 
 MOST_SESSIONS, MOST_GROUPS = 200, 50
 EVERYONE, NO_GROUP = "Everyone", "No group"
