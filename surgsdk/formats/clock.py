@@ -115,6 +115,14 @@ def _from_rate(table: Table, roles: Roles, rate: float | None) -> tuple[Float64,
         )
         table.problems.append(Error(text, option="rate"))
         return np.full_like(frames, np.nan), "none"
+    if (
+        roles.counter is not None
+        and (words := table.words.get(roles.counter))
+        and 2 * len(words.rows) < len(frames)
+    ):
+        table.complain(
+            words.rows.tolist(), f"{shown(words.texts[0])} is not a frame's number. Delete the line."
+        )
     if roles.counter is not None and (np.diff(table.values[:, roles.counter]) > 0).all():
         frames = table.values[:, roles.counter]  # which also tells of dropped frames
     time = frames / rate

@@ -118,7 +118,7 @@ LAYOUTS = (
         _ros_names,
         "ros",
     ),
-    Layout("PlotJuggler", lambda head: head.names[0] == "__time", tools_in="cells"),
+    Layout("PlotJuggler", lambda head: "__time" in map(str.lower, head.names), tools_in="cells"),
     Layout(
         "Universal Robots",
         lambda head: _has(head, "actual_tcp_pose_0", "actual_tcp_pose_5"),

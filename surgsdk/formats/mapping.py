@@ -28,7 +28,7 @@ def mapped_names(
             renamed |= zip(columns, _targets(snake(target), [names[c] for c in columns]), strict=True)
     # A header that needs its poses mapped cannot be trusted for the rest.
     if any(name.endswith("pos_x") for name in renamed.values()):
-        names = [name if re.fullmatch("time|time_?stamp|t|tool", name) else "" for name in names]
+        names = [name if re.fullmatch("time|time_?stamp|t|tool|sec|nanosec", name) else "" for name in names]
     # The mapped parts of a rotation join those that the header has right, or replace them all.
     rotations = {name.rpartition("rot_")[0] for name in renamed.values() if "rot_" in name}
     is_whole = any(snake(target).endswith("rotation") for target in mapping)

@@ -30,6 +30,10 @@ _UNITS = {unit: unit for unit in _SPELLINGS} | {
 @lru_cache(256)  # columns of text repeat a few words
 def snake(name: str) -> str:
     """`RightHand Pos.X` as `right_hand_pos_x`."""
+    if not name.isascii():
+        from unicodedata import normalize
+
+        name = normalize("NFKC", name)  # macOS and Windows spell an accent differently
     return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)).strip("_").lower()
 
 

@@ -31,6 +31,11 @@ def split_tools(table: Table, roles: Roles, options: ReadOptions) -> list[Part]:
     for column in roles.labels:
         labels = _labels(table, column, every=table.layout.tools_in == "rows")
         is_wanted = is_single and wanted & labels.keys()
+        if not (wanted or table.layout.tools_in) and _alternate(labels):
+            for name, rows in ((name, rows) for name, rows in labels.items() if len(rows) == 1):
+                table.complain(
+                    rows.tolist(), f"is the only row of {name}. Delete it, or choose tools with --tool."
+                )
         if is_wanted or table.layout.tools_in == "rows" or _alternate(labels):
             return _by_label(table, roles, column, labels, len(wanted) == 1)
         if is_single and len(labels) > 1 and column == roles.labels[0]:

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from surgsdk.errors import Error
@@ -29,18 +28,19 @@ class Columns(NamedTuple):
 
 
 class Vendor(NamedTuple):
-    """`first` is a pattern for the start of the line on which its header begins."""
+    """`first` is a pattern for the line on which its header begins. It is tried only where the `hint` is found."""
 
     layout: Layout
+    hint: str
     first: str
     columns: Callable[[Rows], Columns]
 
 
 def vendor_header(text: str) -> tuple[str, Header | None]:
     """The text up to the end of its table of poses and, if a vendor's, that table's header."""
-    if not (match := _first_line().search(text, 0, 4096)):
+    if not (known := _recognised(text[:4096])):
         return text, None
-    vendor, start = VENDORS[int((match.lastgroup or "")[1:])], match.start()
+    vendor, start = known
     if vendor.columns is _vicon:
         start, end = _vicon_section(text)
         text = text[:end]
@@ -54,7 +54,9 @@ def vendor_header(text: str) -> tuple[str, Header | None]:
             "rate": _rate(found.rate),
         }
     except (IndexError, KeyError, ValueError, StopIteration) as error:
-        raise Error(f"has a header from {vendor.layout.name} that is incomplete. Export it again.") from error
+        raise Error(
+            f"has a header from {vendor.layout.name} that is incomplete or rearranged. Export it again."
+        ) from error
     names, last = found.names, found.header + 1
     check_size(0, len(names))
     while last < len(rows) and not any(rows[last]):
@@ -75,10 +77,15 @@ def vendor_header(text: str) -> tuple[str, Header | None]:
     )
 
 
-@cache
-def _first_line() -> re.Pattern[str]:
-    either = "|".join(f"(?P<v{i}>{vendor.first})" for i, vendor in enumerate(VENDORS))
-    return re.compile(rf'^[ "]*(?:{either})', re.MULTILINE | re.IGNORECASE)
+def _recognised(start: str) -> tuple[Vendor, int] | None:
+    """The vendor, and where its header begins."""
+    if start.lstrip('"')[:1].isdigit() and _is_ros2(lines := start.split("\n")[:4], _separator(lines)):
+        return _ROS_2, 0
+    small = start.lower()
+    for vendor in (vendor for vendor in VENDORS if vendor.hint in small):
+        if match := re.search(f'^[ "]*{vendor.first}', start, re.MULTILINE | re.IGNORECASE):
+            return vendor, match.start()
+    return None
 
 
 def _separator(lines: list[str]) -> str:
@@ -94,6 +101,11 @@ def _rate(cell: str | None) -> str | None:
 def _filled(row: list[str]) -> list[str]:
     """Less the empty cells at its end."""
     return row[: max((i + 1 for i, cell in enumerate(row) if cell), default=0)]
+
+
+def _check_counts_frames(header: list[str]) -> None:
+    if snake(header[0]) != "frame":
+        raise ValueError(header[0])
 
 
 def _tool(name: str, parts: tuple[str, ...]) -> list[str]:
@@ -142,6 +154,7 @@ def _vicon_section(text: str) -> tuple[int, int]:
 
 def _vicon(rows: Rows) -> Columns:
     _, rate, labels, header, units = islice((i for i, row in enumerate(rows) if any(row)), 5)
+    _check_counts_frames(rows[header])
     parts = dict(zip(("x", "y", "z", "tx", "ty", "tz"), POSITION * 2, strict=True)) | _ANGLES
     starts = [i for i, label in enumerate(rows[labels]) if label]
     tools = marker_names([rows[labels][i].removeprefix("Global Angle ") for i in starts])
@@ -188,6 +201,7 @@ def _qualisys(rows: Rows) -> Columns:
 
 def _trc(rows: Rows) -> Columns:
     _, keys, values, labels, header = islice((i for i, row in enumerate(rows) if any(row)), 5)
+    _check_counts_frames(rows[labels])
     facts = dict(zip(map(snake, filter(None, rows[keys])), filter(None, rows[values]), strict=False))
     tools = marker_names([label for label in rows[labels][2:] if label])
     if 3 * len(tools) > sum(map(bool, rows[header])):
@@ -219,31 +233,36 @@ def _optotrak(rows: Rows) -> Columns:
 _ROS_WIDTHS = {10: [], 11: ["tool"], 46: [], 89: [""]}
 
 
+def _is_ros2(lines: list[str], separator: str) -> bool:
+    rows = [_filled([cell.strip() for cell in split(line, separator)]) for line in lines]
+    first = rows[0]
+    if len(first) not in _ROS_WIDTHS or not (first[0] + first[1]).isdigit():
+        return False
+    texts = 2 if len(first) in (11, 89) else 1
+    is_number = [cell.lstrip("-")[:1].isdigit() for cell in first[2:]]
+    # Only nanoseconds reach millions within a few rows, while their seconds stand still.
+    counts_nanoseconds = any(a[:1] == b[:1] and 7 <= len("".join(b[1:2])) <= 9 for a, b in pairwise(rows))
+    return counts_nanoseconds and is_number == [False] * texts + [True] * (len(is_number) - texts)
+
+
 def _ros2(rows: Rows) -> Columns:
     """`ros2 topic echo --csv` writes no names, but a stamp and a frame's name come first."""
-    width = len(rows[0])
+    width = len(_filled(rows[0]))
     names = ["sec", "nanosec", "", *_ROS_WIDTHS[width], *POSITION, *QUATERNION]
     return Columns(-1, names + [""] * (width - len(names)), own=("", "", "header.frame_id"))
 
 
-_NUMBER, _FRAME = r",-?\d+\.\d+(?:e[-+]\d+)?", r",(?:[a-z/][\w/-]*)?"
+_ROS_2 = Vendor(Layout("ROS 2", axes="ros"), "", "", _ros2)
+_NDI_TRACK = Layout("NDI Track", tracked=("ok", "partially_out_of_volume"), rotation_is_optional=True)
 VENDORS = (
+    Vendor(_NDI_TRACK, "tools", r'Tools[ "]*[,;\t|][ "]*Port', _ndi),
+    Vendor(Layout("Vicon", rotation_is_optional=True), "", rf'{_SECTIONS}\s*"?\d', _vicon),
+    Vendor(Layout("Qualisys"), "no_of_frames", r"NO_OF_FRAMES\W", _qualisys),
+    Vendor(Layout("TRC"), "pathfiletype", r"PathFileType\W", _trc),
     Vendor(
-        Layout("NDI Track", tracked=("ok", "partially_out_of_volume"), rotation_is_optional=True),
-        r'Tools[ "]*[,;\t|][ "]*Port',
-        _ndi,
-    ),
-    Vendor(Layout("Vicon", rotation_is_optional=True), rf'{_SECTIONS}\s*"?\d', _vicon),
-    Vendor(Layout("Qualisys"), r"(?:FILE_VERSION\W+\d+\W+)?NO_OF_FRAMES\W", _qualisys),
-    Vendor(Layout("TRC"), r"PathFileType\W", _trc),
-    Vendor(
-        Layout("Optotrak", rotation_is_optional=True), r"Number of frames *:.*\n\s*\"?Frequency *:", _optotrak
-    ),
-    Vendor(
-        Layout("ROS 2", axes="ros"),
-        # Only nanoseconds grow by a million from one row to the next.
-        rf"\A(?=(?:.*\n){{0,3}}\d+,\d{{7,9}},)\d+,\d{{1,9}}(?:{_FRAME}){{1,2}}(?:{_NUMBER}){{7}}(?:(?:{_NUMBER}){{36}})?"
-        rf"(?:(?:{_NUMBER}){{42}})?$",
-        _ros2,
+        Layout("Optotrak", rotation_is_optional=True),
+        "number of frames",
+        r'Number of frames *:.*\n\s*"?Frequency *:',
+        _optotrak,
     ),
 )

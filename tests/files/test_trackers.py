@@ -50,6 +50,7 @@ ONE_BODY = {
     "Unreal": trackers.unreal(),
     "Unreal's exported text": trackers.unreal('"(X={},Y={},Z={})"', '"(Pitch={},Yaw={},Roll={})"'),
     "ROS 2": trackers.ros2_csv(),
+    "ROS 2 from Excel": trackers.ros2_csv().replace(",", ";").replace(".", ","),
     "ROS 2 transforms": trackers.ros2_csv("world,tip"),
     "ROS 2 odometry": trackers.ros2_csv("odom,base", rest=78),
     "ROS 2 with names": trackers.ros2_csv(header=[ROS_2_NAMES]),

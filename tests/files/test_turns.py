@@ -96,6 +96,10 @@ def test_another_tools_clock_does_not_move_a_score(read, cuts):
         text = in_turn(
             ("tool", cut.time, poses), ("head", cut.time[::2] + 0.004, poses[::2]), header=f"tool,{NATIVE}"
         )
-        assert scorer.score(read(text, axes="openxr")).score == pytest.approx(
-            scorer.score(cut).score, abs=1e-4
-        )
+        alone = scorer.score(read(text, axes="openxr", tools="tool"))
+        assert scorer.score(read(text, axes="openxr")).score == alone.score
+
+
+def test_a_row_of_totals_is_no_tool(read):
+    with pytest.raises(surgsdk.Error, match="line 122: is the only row of total"):
+        read(in_turn(("a", TIME, POSITION), ("b", TIME, SECOND)) + "Total,118,1,2,3\n")
