@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from surgsdk.errors import Error
+from surgsdk.model.economy import REACH
 from surgsdk.scoring.scorer import Scorer
 from surgsdk.training.costs import priors
 from surgsdk.training.costs.table import Table
@@ -42,7 +43,7 @@ def pick(
         raise Error(f"{count} recordings cannot be picked from {len(usable)} that can be scored.")
     indices = np.array([int(example.participant) - 1 for example in screened.examples])[usable]
     ranks = (levels[usable].argsort(kind="stable").argsort() + 0.5) / len(usable)
-    values = table.values[usable].clip(-priors.REACH, priors.REACH)
+    values = table.values[usable].clip(-REACH, REACH)
     persons = np.array([(people and people[index]) or f"#{index}" for index in indices])
 
     chosen: list[int] = []

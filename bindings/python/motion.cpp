@@ -66,10 +66,32 @@ class Motion {
     return py::make_tuple(action_.start_time(), action_.end_time());
   }
 
-  Array<float> measures_by_hand() {
-    if (inputs_.view != motion::View::kMeasures) check(SURGSDK_BAD_ARGUMENT);
-    reach(Stage::kPrepared);
-    return to_array(action_.measures_by_hand());
+  Array<float> measures_by_hand() { return to_array(measured().measures().by_hand()); }
+  Array<float> plain_measures() { return to_array(measured().measures().plain()); }
+
+  py::tuple hands() {
+    const auto mirror = measured().measures().mirror();
+    Array<int64_t> all(std::ssize(mirror));
+    std::ranges::copy(mirror, all.mutable_data());
+    return py::make_tuple(all, action_.measures().lead());
+  }
+
+  // Its first time, its steps in a second, steps x tools x 5 as below, and steps x extra channels.
+  py::tuple course() {
+    const motion::Course& course = measured().course();
+    const int count = course.track.count;
+    Array<float> steps({count, inputs_.tool_count(), 5}), extras({count, inputs_.extra_count()});
+    float *next_step = steps.mutable_data(), *next_extra = extras.mutable_data();
+    for (int i = 0; i < count; ++i) {
+      for (int tool = 0; tool < inputs_.tool_count(); ++tool) {
+        const motion::Step& step = course.steps(tool)[i];
+        for (const float value : {step.quick_speed, step.tremor, step.speed[0], step.bend[0], step.spin[0]})
+          *next_step++ = value;
+      }
+      for (int extra = 0; extra < inputs_.extra_count(); ++extra)
+        *next_extra++ = course.track.extra(extra, i);
+    }
+    return py::make_tuple(course.start_time, motion::kCourseRate, steps, extras);
   }
 
   Array<float> windows(uint64_t seed) {
@@ -109,6 +131,12 @@ class Motion {
     if (std::exchange(stage_, Stage::kOther) != stage)
       check(stage == Stage::kSmooth ? action_.smooth(0) : action_.prepare(0));
     stage_ = stage;
+  }
+
+  const motion::Action& measured() {
+    if (inputs_.view != motion::View::kMeasures) check(SURGSDK_BAD_ARGUMENT);
+    reach(Stage::kPrepared);
+    return action_;
   }
 
   Arena arena_;
@@ -175,6 +203,9 @@ void bind_motion(py::module_& module) {
       .def("outline", &Motion::outline)
       .def("span", &Motion::span)
       .def("measures_by_hand", &Motion::measures_by_hand)
+      .def("plain_measures", &Motion::plain_measures)
+      .def("hands", &Motion::hands)
+      .def("course", &Motion::course)
       .def("windows", &Motion::windows)
       .def("metrics", &Motion::metrics)
       .def("smoothed", &Motion::smoothed);

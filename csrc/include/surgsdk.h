@@ -247,7 +247,9 @@ SURGSDK_API surgsdk_status surgsdk_stream_score(surgsdk_stream* stream, const su
 /* Copies the result.windows scores, one per window, that the last call of surgsdk_stream_score found. */
 SURGSDK_API surgsdk_status surgsdk_stream_window_scores(const surgsdk_stream* stream, float* scores,
                                                         int32_t capacity);
-/* Splits the action into *count moments, at most SURGSDK_MAX_MOMENTS. It costs about one score for each. */
+/* Splits the action into *count moments, at most SURGSDK_MAX_MOMENTS. They lose no more in all than the
+ * score lacks of 10. It costs a few scores with the default recipe, and two for each moment with a network.
+ */
 SURGSDK_API surgsdk_status surgsdk_stream_explain(surgsdk_stream* stream,
                                                   const surgsdk_score_options* options,
                                                   surgsdk_moment* moments, int32_t capacity, int32_t* count);

@@ -38,7 +38,8 @@ class Action {
   [[nodiscard]] double end_time() const { return end_time_; }
   [[nodiscard]] const Windows& windows() const { return windows_; }
   // In the view of measures alone.
-  [[nodiscard]] std::span<const float> measures_by_hand() const { return measures_->by_hand(); }
+  [[nodiscard]] const Measures& measures() const { return *measures_; }
+  [[nodiscard]] const Course& course() const { return *course_; }
 
   Ring ring;
 

@@ -55,13 +55,14 @@ int pair_count(int tools) { return tools * (tools - 1) / 2; }
 int first_of_pair(const Inputs& inputs, int a, int b) {
   return first_of_tool(inputs.tool_count()) + (pair_count(std::max(a, b)) + std::min(a, b)) * kPerPair;
 }
-int first_of_extra(const Inputs& inputs, int extra) {
-  return first_of_pair(inputs, 0, inputs.tool_count()) + extra * kPerExtra;
-}
 
 }  // namespace
 
 int first_of_tool(int tool) { return kPerAction + tool * kPerTool; }
+
+int first_of_extra(const Inputs& inputs, int extra) {
+  return first_of_pair(inputs, 0, inputs.tool_count()) + extra * kPerExtra;
+}
 
 int measure_count(const Inputs& inputs) { return first_of_extra(inputs, inputs.extra_count()); }
 

@@ -29,6 +29,9 @@ Label label_of(const Inputs& inputs, int measure);
 // A tool's measures begin with these.
 enum { kPath, kWinding };
 int first_of_tool(int tool);
+// And an extra channel's with this.
+enum { kTravel };
+int first_of_extra(const Inputs& inputs, int extra);
 
 // The same measure of the other hand, or else the measure itself.
 int mirror_of(const Inputs& inputs, int measure);

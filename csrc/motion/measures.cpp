@@ -36,10 +36,6 @@ float idleness(float squared_speed, float squared_limit) {
   return 1 / (1 + ratio * ratio);
 }
 
-float* write_all(float* out, std::initializer_list<float> values) {
-  return std::ranges::copy(values, out).out;
-}
-
 // The correlation of two series, and the mean and deviation of the first.
 class Pairs {
  public:
@@ -60,8 +56,15 @@ class Pairs {
   double weight_ = 0, a_ = 0, b_ = 0, aa_ = 0, bb_ = 0, ab_ = 0;
 };
 
+Measure as_it_is(double value) { return {static_cast<float>(value), static_cast<float>(value)}; }
+
+Measure logged(double value, double floor) { return {static_cast<float>(value), log_above(value, floor)}; }
+
 // The logarithm of a root mean square, from its square, which noise may have taken below zero.
-float log_root(double square, double floor) { return log_above(std::max(square, 0.0), floor * floor) / 2; }
+Measure log_root(double square, double floor) {
+  square = std::max(square, 0.0);
+  return {static_cast<float>(std::sqrt(square)), log_above(square, floor * floor) / 2};
+}
 
 }  // namespace
 
@@ -69,6 +72,7 @@ Measures::Measures(const Inputs& inputs, int capacity, Arena& arena)
     : inputs_(inputs),
       mirror_(arena.take<int>(measure_count(inputs))),
       by_hand_(arena.take<float>(mirror_.size())),
+      plain_(arena.take<float>(mirror_.size())),
       weights_(arena.take<float>(capacity)),
       activity_(arena.take<float>(capacity)) {
   for (int i = 0; i < std::ssize(mirror_); ++i) mirror_[i] = mirror_of(inputs, i);
@@ -83,7 +87,8 @@ float Measures::write(const Course& course, const Core& core, std::span<float> o
     for (int i = first_; i < end_; ++i) activity_[i] += steps[i].quick_speed;
   }
   weigh(core, 0, 0);
-  measure(course, core);
+  whole_path_ = weighed_path();
+  measure(course, core, true);
 
   // The hands' measures are blended, not swapped, so that the score does not jump where they move alike.
   float lead = 0;
@@ -98,22 +103,31 @@ float Measures::write(const Course& course, const Core& core, std::span<float> o
 
 void Measures::write_without(const Course& course, const Core& core, float from, float to,
                              std::span<float> out) {
-  weigh(core, 0, 0);
-  const auto path = [this] {
-    double sum = 0;
-    for (int i = first_; i < end_; ++i) sum += weights_[i] * activity_[i];
-    return sum;
-  };
-  const double whole = path();
   weigh(core, from, to);
-  const auto stretch = static_cast<float>(whole / std::max(path(), 0.25 * whole));
+  const auto stretch = static_cast<float>(whole_path_ / std::max(weighed_path(), 0.25 * whole_path_));
   for (int i = first_; i < end_; ++i) weights_[i] *= stretch;
-  measure(course, core);
+  measure(course, core, false);
   for (int i = 0; i < std::ssize(out); ++i) {
     // A path with a piece missing is another shape, and so only seems to wind more or less.
     const Label label = label_of(inputs_, i);
-    if (label.kind.role == Role::kFault && i != first_of_tool(label.tool) + kWinding) out[i] = led(i);
+    const bool is_fault = label.kind.role == Role::kFault && i != first_of_tool(label.tool) + kWinding;
+    if (is_fault || (label.extra >= 0 && i == first_of_extra(inputs_, label.extra) + kTravel))
+      out[i] = led(i);
   }
+}
+
+double Measures::weighed_path() const {
+  double sum = 0;
+  for (int i = first_; i < end_; ++i) sum += weights_[i] * activity_[i];
+  return sum;
+}
+
+float* Measures::write_all(float* out, std::initializer_list<Measure> measures) const {
+  for (const auto [plain, seen] : measures) {
+    plain_[out - by_hand_.data()] = plain;
+    *out++ = seen;
+  }
+  return out;
 }
 
 // A step counts for as much of it as lies in the core and outside the stretch, so nothing changes by jumps.
@@ -126,13 +140,14 @@ void Measures::weigh(const Core& core, float from, float to) {
   }
 }
 
-void Measures::measure(const Course& course, const Core& core) {
+void Measures::measure(const Course& course, const Core& core, bool pairs_too) {
   size_ = 0;
   float* out = measure_action(by_hand_.data());
   for (int tool = 0; tool < inputs_.tool_count(); ++tool) out = measure_tool(course, core, tool, out);
-  for (int b = 1; b < inputs_.tool_count(); ++b) {
+  for (int b = 1; pairs_too && b < inputs_.tool_count(); ++b) {
     for (int a = 0; a < b; ++a) out = measure_pair(course, a, b, out);
   }
+  out = by_hand_.data() + first_of_extra(inputs_, 0);
   for (int extra = 0; extra < inputs_.extra_count(); ++extra) out = measure_extra(course, extra, out);
 }
 
@@ -152,8 +167,8 @@ float* Measures::measure_action(float* out) const {
     rest = activity_[i] < 2 * limit ? rest + still : 0;
     longest = std::max(longest, rest);
   }
-  return write_all(out, {log_above(steps / kCourseRate, 0.05), log_above(idle / kCourseRate, 0.2),
-                         log_above(longest / kCourseRate, 1)});
+  return write_all(out, {logged(steps / kCourseRate, 0.05), logged(idle / kCourseRate, 0.2),
+                         logged(longest / kCourseRate, 1)});
 }
 
 float* Measures::measure_tool(const Course& course, const Core& core, int tool, float* out) {
@@ -226,15 +241,14 @@ float* Measures::measure_tool(const Course& course, const Core& core, int tool, 
   const double metres = path / kCourseRate;
   const double chord = length((core.after[tool] - start).position());
   out = write_all(
-      out, {log_above(metres, kLeastLength), log_above(metres / (shape.radius + kLeastLength / 4), 0.5),
-            log_above(shape.radius, kLeastLength / 4), log_above(shape.breadth, 0.02),
-            log_above(shape.depth, 0.02), log_above(std::sqrt(reach), kLeastLength),
-            log_above(chord, shape.radius + kLeastLength), log_above(pace, kLeastLength),
-            log_above(idle / kCourseRate, 0.2), log_above(changes / pace, 1),
+      out, {logged(metres, kLeastLength), logged(metres / (shape.radius + kLeastLength / 4), 0.5),
+            logged(shape.radius, kLeastLength / 4), logged(shape.breadth, 0.02), logged(shape.depth, 0.02),
+            logged(std::sqrt(reach), kLeastLength), logged(chord, shape.radius + kLeastLength),
+            logged(pace, kLeastLength), logged(idle / kCourseRate, 0.2), logged(changes / pace, 1),
             log_root(tremor / std::max(count - idle, 1.0), kLeastTremor), log_root(4 * wobble, kLeastAngle),
             log_root(noise * kTrackerBand, kLeastNoise),
-            log_above(sums[0].curving / (sums[0].turning * pace + 1e-9), 0.1),
-            log_above(std::sqrt(squared_curves * speeds[0]) / (curves + 1e-9), 0.1)});
+            logged(sums[0].curving / (sums[0].turning * pace + 1e-9), 0.1),
+            logged(std::sqrt(squared_curves * speeds[0]) / (curves + 1e-9), 0.1)});
 
   // Rounding errs slowly in a slow tool, where the noise at high frequencies does not show it.
   const double rounding = course.findings.rounding;
@@ -253,9 +267,9 @@ float* Measures::measure_tool(const Course& course, const Core& core, int tool, 
   for (int scale = 0; scale < kScales; ++scale) {
     const auto& sum = sums[scale];
     out = write_all(
-        out, {log_root(swerves[scale], kLeastSwerve * (1 << scale)),
-              log_above(sum.turning / kCourseRate, 0.1), log_above(sum.curving / (sum.squares + 1e-9), 0.5),
-              log_above(sum.rotation / kCourseRate, kLeastAngle)});
+        out,
+        {log_root(swerves[scale], kLeastSwerve * (1 << scale)), logged(sum.turning / kCourseRate, 0.1),
+         logged(sum.curving / (sum.squares + 1e-9), 0.5), logged(sum.rotation / kCourseRate, kLeastAngle)});
   }
   return out;
 }
@@ -272,8 +286,8 @@ float* Measures::measure_pair(const Course& course, int a, int b, float* out) co
     widest = std::max(widest, distance);
   }
   const double usual = apart.mean() + kLeastLength;
-  return write_all(out, {static_cast<float>(speeds.correlation()), log_above(apart.deviation() / usual, 0.01),
-                         log_above(widest / usual, 0.01), log_above(usual, 0)});
+  return write_all(out, {as_it_is(speeds.correlation()), logged(apart.deviation() / usual, 0.01),
+                         logged(widest / usual, 0.01), logged(usual, 0)});
 }
 
 float* Measures::measure_extra(const Course& course, int extra, float* out) const {
@@ -293,9 +307,8 @@ float* Measures::measure_extra(const Course& course, int extra, float* out) cons
     previous = value;
   }
   const double least = inputs_.resting[1 + extra];
-  return write_all(out,
-                   {log_above(travel, 4 * least), log_above(kCourseRate * squares / (travel + least), least),
-                    static_cast<float>(level / path), highest, lowest});
+  return write_all(out, {logged(travel, 4 * least), logged(kCourseRate * squares / (travel + least), least),
+                         as_it_is(level / path), as_it_is(highest), as_it_is(lowest)});
 }
 
 }  // namespace surgsdk::motion

@@ -8,6 +8,11 @@
 
 namespace surgsdk::motion {
 
+struct Measure {
+  float plain;  // in seconds, metres and radians, for people to read
+  float seen;   // by the model
+};
+
 class Measures {
  public:
   Measures(const Inputs& inputs, int capacity, Arena& arena);
@@ -15,15 +20,22 @@ class Measures {
   // Writes the measures, and returns the motion's size. Of two hands, the first is the one that moves more.
   float write(const Course& course, const Core& core, std::span<float> out);
 
-  // The faults again, had the stretch between these steps been done like the rest.
+  // After `write`: the faults and the extra channels' travel again, had the stretch between these steps been
+  // done like the rest.
   void write_without(const Course& course, const Core& core, float from, float to, std::span<float> out);
 
   // Those of the last call, with each hand's in its own place.
   [[nodiscard]] std::span<const float> by_hand() const { return by_hand_; }
+  [[nodiscard]] std::span<const float> plain() const { return plain_; }
+  // How the model sees the hands: each measure blended with its mirror, of which this share is its own.
+  [[nodiscard]] std::span<const int> mirror() const { return mirror_; }
+  [[nodiscard]] float lead() const { return lead_; }
 
  private:
   void weigh(const Core& core, float from, float to);
-  void measure(const Course& course, const Core& core);
+  [[nodiscard]] double weighed_path() const;
+  void measure(const Course& course, const Core& core, bool pairs_too);
+  float* write_all(float* out, std::initializer_list<Measure> measures) const;
   float* measure_action(float* out) const;
   float* measure_tool(const Course& course, const Core& core, int tool, float* out);
   float* measure_pair(const Course& course, int a, int b, float* out) const;
@@ -36,6 +48,8 @@ class Measures {
   const Inputs& inputs_;
   std::span<int> mirror_;  // the same measure of the other hand
   std::span<float> by_hand_;
+  std::span<float> plain_;
+  double whole_path_ = 0;
   float size_ = 0;
   float lead_ = 1;  // from 0 to 1, as the second hand or the first moves more
   // How much each step counts, and the sum of the tools' speeds in it, from first_ to before end_.

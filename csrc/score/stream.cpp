@@ -1,5 +1,9 @@
 #include "score/stream.h"
 
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
 #include "score/refusal.h"
 
 namespace surgsdk::score {
@@ -9,6 +13,21 @@ constexpr int kMoments = 24;
 // A fault may be brief or long, so each moment is mended along with this many moments to either side.
 // Measures are sums, which the first serves alone.
 constexpr double kReaches[] = {1.5, 3.5};
+// Seconds to either side. A moment of a long action holds a whole fault, and is mended by itself.
+constexpr double kLongestReach = 1;
+
+// Moments overlap and the score is bounded, so their effects may add up to more than there is to gain or
+// lose.
+void keep_within(float score, std::span<surgsdk_moment> moments) {
+  double lost = 0, gained = 0;
+  for (const surgsdk_moment& moment : moments)
+    (moment.contribution < 0 ? lost : gained) += std::abs(moment.contribution);
+  for (surgsdk_moment& moment : moments) {
+    const auto [sum, most] =
+        moment.contribution < 0 ? std::pair{lost, 10.0 - score} : std::pair{gained, double{score}};
+    if (sum > most) moment.contribution *= most / sum;
+  }
+}
 
 }  // namespace
 
@@ -61,13 +80,15 @@ Status Stream::explain(const Request& request, std::span<surgsdk_moment, SURGSDK
   for (int i = 0; i < kMoments; ++i) {
     const double middle = start + (i + 0.5) * length;
     double contribution = 0;
-    for (const double reach : reaches) {
+    for (const double furthest : reaches) {
+      const double reach = std::clamp(kLongestReach / length, 0.5, furthest);
       motion::Windows& mended = action_.cut_mended(middle - reach * length, middle + reach * length, seed);
       contribution += (score - run_network(mended, request.sampling, {}).score()) / (2 * reach);
     }
     moments[i] = {start + i * length, start + (i + 1) * length,
                   contribution / static_cast<double>(reaches.size())};
   }
+  keep_within(score, moments.first(kMoments));
   return SURGSDK_OK;
 }
 

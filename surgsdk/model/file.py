@@ -76,6 +76,15 @@ class Pooling:
 
 
 @dataclass(frozen=True)
+class Experts:
+    """Each measure over the best recordings. Of two hands, the first is the one that moves more."""
+
+    low: Float32  # in seconds, metres and radians
+    high: Float32
+    typical: Float32  # as the model sees it, before it is standardised
+
+
+@dataclass(frozen=True)
 class SelfTest:
     passes: int
     window: Float32
@@ -94,6 +103,7 @@ class Model:
     # Why training left each recording out. It is not saved, since file names can identify people.
     left_out: tuple[str, ...] = ()
     experience: Experience | None = None
+    experts: Experts | None = None  # for reports, in the view of measures
     pooling: Pooling | None = None
     items: tuple[bytes, ...] = ()  # a whole model file for each item of the rating that can be predicted
 
@@ -116,6 +126,7 @@ class Model:
                 b"EXPR": codec.encode(self.experience) if self.experience else b"",
                 b"POOL": codec.encode(self.pooling) if self.pooling else b"",
                 b"SCAL": b"".join(codec.encode(end, float) for end in self.provenance.scale or ()),
+                b"BEST": codec.encode(self.experts) if self.experts else b"",
                 b"TEST": codec.encode(_self_test(network, self.network.channels)),
                 b"CLAS": self._class_names(),
                 b"PROV": json.dumps(self.provenance.to_dict()).encode(),
@@ -148,6 +159,7 @@ class Model:
             Provenance.from_json(sections.get(b"PROV", b"")),
             sections.get(b"FLOT", b""),
             experience=codec.decode(found, Experience) if (found := sections.get(b"EXPR")) else None,
+            experts=codec.decode(found, Experts) if (found := sections.get(b"BEST")) else None,
             pooling=codec.decode(found, Pooling) if (found := sections.get(b"POOL")) else None,
             items=tuple(item for tag, item in sections.items() if tag[:1] == b"I" and tag[1:].isdigit()),
         )

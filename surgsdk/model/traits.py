@@ -1,10 +1,13 @@
 """What the runtime notes of an action. In the default recipe's view, these traits are the measures."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
+
 from surgsdk import _runtime
-from surgsdk.arrays import Float32
+from surgsdk.arrays import Float32, Int64
 from surgsdk.model import codec
 from surgsdk.model.inputs import Inputs
 from surgsdk.trajectory import Trajectory
@@ -51,6 +54,16 @@ def traits_of(inputs: Inputs) -> list[Trait]:
         )
         for name, role, scale, *tools, extra in _runtime.traits(codec.encode(inputs))
     ]
+
+
+def named(traits: Sequence[Trait], *names: str, scale: int | None = None) -> Int64:
+    return np.flatnonzero([each.name in names and scale in (None, each.scale) for each in traits])
+
+
+def busier_first(motion: _runtime.Motion) -> Int64:
+    """The order that puts first the measures of the hand that moves more. Taken twice, it undoes itself."""
+    mirror, lead = motion.hands()
+    return mirror if lead < 0.5 else np.arange(len(mirror))
 
 
 def outline_of(inputs: Inputs, trajectory: Trajectory) -> Outline:

@@ -9,7 +9,7 @@ from surgsdk.arrays import Float64
 from surgsdk.model.file import Guards, Model
 from surgsdk.model.traits import Outline
 from surgsdk.training.assembly.calibration import Calibration
-from surgsdk.training.assembly.trained import expert_range, max_seconds, typical
+from surgsdk.training.assembly.trained import expert_range, experts, max_seconds, typical
 from surgsdk.training.data.screening import Screened
 from surgsdk.training.guards import fit_guards
 from surgsdk.training.predictions import expected_score
@@ -31,6 +31,7 @@ def for_target(
         ]
         low, high = expert_range(model.inputs, examples)
         scoring = replace(scoring, expert_low=low, expert_high=high)
+        model = replace(model, experts=experts(model.inputs, examples))
 
     # What was measured on the source's people says nothing about this network or this target.
     facts = {

@@ -9,10 +9,10 @@ from surgsdk import _runtime
 from surgsdk.arrays import Float32
 from surgsdk.errors import needs_extra
 from surgsdk.model import codec
-from surgsdk.model.file import Model, Scoring
+from surgsdk.model.file import Experts, Model, Scoring
 from surgsdk.model.inputs import MEASURES, Inputs
 from surgsdk.model.provenance import Arch, Provenance, Typical
-from surgsdk.model.traits import Outline, traits_of
+from surgsdk.model.traits import Outline, busier_first, traits_of
 from surgsdk.training.assembly.calibration import calibrate
 from surgsdk.training.assembly.pooling import calibrate_pooling
 from surgsdk.training.data.dataset import Dataset, Fitted
@@ -23,6 +23,7 @@ from surgsdk.trajectory import Trajectory
 
 _LEAST_MAX_SECONDS = 30.0
 _EXPERT_SHARE = 0.25
+_MIDDLE = 0.1, 0.9
 
 
 def assemble(
@@ -71,6 +72,7 @@ def assemble(
         fitted.weights,
         tuple(map(str, screened.skipped)),
         fit_experience(traits_of(inputs), traits, retakes, folds_of(list(data.participants))),
+        experts=experts(inputs, screened.examples),
         pooling=calibrate_pooling(errors + 10 * unseen.ratings, 10 * unseen.ratings, unseen.participants),
     )
 
@@ -96,9 +98,26 @@ def max_seconds(trajectories: Sequence[Trajectory]) -> float:
 
 def expert_range(inputs: Inputs, examples: Sequence[Example]) -> tuple[Float32, Float32]:
     """The middle 80% of each metric, over the best-rated quarter of the recordings."""
+    whole = Inputs(inputs.tools)  # metrics count the waiting that scoring leaves out
+    best = [whole.motion(trajectory).metrics() for trajectory in _best(examples)]
+    low, high = np.quantile(best, _MIDDLE, axis=0).astype(np.float32)
+    return low, high
+
+
+def experts(inputs: Inputs, examples: Sequence[Example]) -> Experts | None:
+    """The same for each measure, with its median."""
+    if inputs.view != MEASURES:
+        return None
+    plain, seen = [], []
+    for motion in map(inputs.motion, _best(examples)):
+        order = busier_first(motion)
+        plain.append(motion.plain_measures()[order])
+        seen.append(motion.measures_by_hand()[order])
+    low, high = np.quantile(plain, _MIDDLE, axis=0).astype(np.float32)
+    return Experts(low, high, np.median(seen, axis=0))
+
+
+def _best(examples: Sequence[Example]) -> list[Trajectory]:
     ratings = np.array([example.rating for example in examples])
     bar = max(np.quantile(ratings, 1 - _EXPERT_SHARE, method="higher"), np.unique(ratings)[:2].max())
-    whole = Inputs(inputs.tools)  # metrics count the waiting that scoring leaves out
-    best = [whole.motion(example.trajectory).metrics() for example in examples if example.rating >= bar]
-    low, high = np.quantile(best, [0.1, 0.9], axis=0).astype(np.float32)
-    return low, high
+    return [example.trajectory for example in examples if example.rating >= bar]

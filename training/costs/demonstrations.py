@@ -3,8 +3,9 @@
 import numpy as np
 
 from surgsdk.model.caveats import TYPICAL_DEMONSTRATION
+from surgsdk.model.economy import REACH
+from surgsdk.model.hinges import Costs, total
 from surgsdk.training.costs import priors
-from surgsdk.training.costs.hinges import Costs, total
 from surgsdk.training.costs.table import Table
 
 _COST_OF_ECONOMY = 0.1  # for each standard deviation of the demonstrations
@@ -23,7 +24,7 @@ def from_experts(table: Table) -> Costs:
         measures = table.named(name)
         weights, room = cost / len(measures) / gain[measures], _ROOM * gain[measures]
         if name in _COST_OF_FAULT:
-            parts.append(Costs.of(measures, 1, np.minimum(low[measures], -priors.REACH), weights))
+            parts.append(Costs.of(measures, 1, np.minimum(low[measures], -REACH), weights))
         else:
             parts.append(Costs.of(measures, 1, high[measures] + room, weights))
             parts.append(Costs.of(measures, -1, low[measures] - room, weights))

@@ -8,11 +8,11 @@ from scipy.special import softmax
 from threadpoolctl import threadpool_limits
 
 from surgsdk.arrays import Float64
+from surgsdk.model.hinges import Costs, total
 from surgsdk.model.inputs import Inputs
 from surgsdk.model.layers import Network
 from surgsdk.training.costs import priors
 from surgsdk.training.costs.demonstrations import from_experts
-from surgsdk.training.costs.hinges import Costs, total
 from surgsdk.training.costs.network import costs_in, network_of
 from surgsdk.training.costs.regression import Pull, candidates
 from surgsdk.training.costs.table import Table

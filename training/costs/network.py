@@ -7,8 +7,8 @@ from scipy.optimize import least_squares
 from scipy.special import softmax
 
 from surgsdk.arrays import Float64
+from surgsdk.model.hinges import Costs, total
 from surgsdk.model.layers import Dense, Dropout, Grid, Network
-from surgsdk.training.costs.hinges import Costs, total
 from surgsdk.training.predictions import expected_score
 
 # Enough to show how much a score rests on a few measures, and too little to blur it.

@@ -2,16 +2,13 @@
 
 import numpy as np
 
-from surgsdk.arrays import Float64, Int64
+from surgsdk.arrays import Float64
+from surgsdk.model.economy import LEAST_SPREAD, REACH, economy, slope, standard
+from surgsdk.model.hinges import Costs, total
 from surgsdk.model.traits import Role
-from surgsdk.training.costs.hinges import Costs, total
 from surgsdk.training.costs.table import Table
 
-REACH = 3.0  # standard deviations, beyond which being better earns no more
-
-_ECONOMY = {"time": 1, "turning": 1, "curvature": 1, "rotation": 1, "travel": 1, "coordination": -1}
 _UNEVENNESS = 0.35  # beside the two finest swerves, in the prior for a stroke
-_LEAST_SPREAD = 0.05  # of a measure that varies, since its gain has a limit
 
 # Faults that cost this share of the scale, for each factor of e, whatever the ratings say; and much more
 # once they pass all that was seen. Braking and setting off are slow, and so steady: a hesitation must cost
@@ -37,11 +34,10 @@ _PEOPLE_TO_TELL_BUILD = (20, 40)
 def index(table: Table) -> Costs:
     """The prior that suits the action, with a mean of 0 and a standard deviation of 1 over the recordings."""
     if table.is_procedure:
-        parts = [_standard(table, _slope(table, table.named(name), side)) for name, side in _ECONOMY.items()]
-    else:
-        parts = [_slope(table, table.named("swerve", scale=scale), 1) for scale in (0, 1)]
-        parts.append(_slope(table, table.named("unevenness"), 1) * _UNEVENNESS)
-    return _standard(table, total(parts))
+        return economy(table.traits, table.values)
+    parts = [slope(table.values, table.named("swerve", scale=scale), 1) for scale in (0, 1)]
+    parts.append(slope(table.values, table.named("unevenness"), 1) * _UNEVENNESS)
+    return standard(table.values, total(parts))
 
 
 def safeguards(table: Table) -> Costs:
@@ -72,14 +68,4 @@ def trust(table: Table) -> Float64:
     shares = np.maximum(shares, np.interp(len(counts), _PEOPLE_TO_TELL_BUILD, (0, 1)))
     shares[table.with_role(Role.CONTEXT)] = 0
     shares[table.named("curvature")] = 0  # a stop lowers it, which only the index's cost of time outweighs
-    return np.asarray(shares * (table.values.std(0) > _LEAST_SPREAD))
-
-
-def _slope(table: Table, measures: Int64, side: float) -> Costs:
-    varying = measures[table.values[:, measures].std(0) > _LEAST_SPREAD]
-    values = table.values[:, varying]
-    return Costs.of(varying, side, values.mean(0) - side * REACH * values.std(0), 1 / values.std(0))
-
-
-def _standard(table: Table, costs: Costs) -> Costs:
-    return (costs * float(1 / max(costs(table.values).std(), 1e-6))).centred(table.values, 0)
+    return np.asarray(shares * (table.values.std(0) > LEAST_SPREAD))

@@ -8,9 +8,10 @@ import numpy as np
 from scipy.linalg.lapack import dposv
 
 from surgsdk.arrays import Bool, Float64
+from surgsdk.model.economy import REACH
+from surgsdk.model.hinges import Costs, total
 from surgsdk.model.traits import Role
-from surgsdk.training.costs.hinges import Costs, total
-from surgsdk.training.costs.priors import REACH, trust
+from surgsdk.training.costs.priors import trust
 from surgsdk.training.costs.table import Table
 
 

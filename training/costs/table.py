@@ -7,12 +7,10 @@ from typing import Self
 import numpy as np
 
 from surgsdk.arrays import Bool, Float64, Int64
+from surgsdk.model.economy import is_procedure
 from surgsdk.model.inputs import Inputs
-from surgsdk.model.traits import Role, Trait, traits_of
+from surgsdk.model.traits import Role, Trait, named, traits_of
 from surgsdk.training.data.dataset import Dataset
-
-# In radians. A stroke or a kick turns through about 3, a traced star 16, and a surgical task over 50.
-_LEAST_PROCEDURE_TURNING = 30
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,7 @@ class Table:
         )
 
     def named(self, *names: str, scale: int | None = None) -> Int64:
-        return np.flatnonzero([each.name in names and scale in (None, each.scale) for each in self.traits])
+        return named(self.traits, *names, scale=scale)
 
     def with_role(self, role: Role) -> Int64:
         return np.flatnonzero([trait.role is role for trait in self.traits])
@@ -71,7 +69,4 @@ class Table:
 
     @property
     def is_procedure(self) -> bool:
-        """Whether the action is many movements, of which the order is free, and not one stroke."""
-        turning = self.named("turning", scale=1)
-        logarithms = self.values[:, turning] / self.inputs.gain[turning] + self.inputs.mean[0, turning]
-        return bool(np.median(logarithms.mean(1)) > np.log(_LEAST_PROCEDURE_TURNING))
+        return is_procedure(self.traits, self.values / self.inputs.gain + self.inputs.mean)
