@@ -93,7 +93,7 @@ def _by_label(
 def _label_by_jumps(table: Table, roles: Roles) -> int | None:
     """Where the path hops from tool to tool, the column that says which is which, whatever its name."""
     columns, middle = roles.tools[0].position, len(table.values) // 2
-    if not _hops(table.values[middle : middle + _LONGEST_ROUND + 1].take(columns, 1).tolist()):
+    if not _hops(table.values[middle : middle + _LONGEST_ROUND + 4].take(columns, 1).tolist()):
         return None  # the usual answer, reached quickly
     sample = table.take(
         np.arange(max(0, middle - _SAMPLE // 2), min(len(table.values), middle + _SAMPLE // 2))
@@ -102,7 +102,7 @@ def _label_by_jumps(table: Table, roles: Roles) -> int | None:
     position[~position.any(1) | (np.abs(position) > 1e20).any(1)] = np.nan
     hops = np.linalg.norm(np.diff(position, axis=0), axis=1)
     hops = hops[np.isfinite(hops)]
-    hop = np.quantile(hops, 0.75) if len(hops) > 7 else 0
+    hop = np.quantile(hops, 0.9) if len(hops) > 7 else 0
     taken = {
         c for tool in roles.tools for c in (*tool.position, *tool.rotation, *(f.column for f in tool.flags))
     }
@@ -121,12 +121,15 @@ def _label_by_jumps(table: Table, roles: Roles) -> int | None:
 
 
 def _hops(points: list[list[float]]) -> bool:
-    """Whether an early step is far longer than the one beside it, or than the way to a later point."""
-    if len(points) < 5:
+    """Whether the path has long steps among short ones, or goes round. A tracker's jitter seldom does either."""
+    steps = sorted(filter(None, map(math.dist, points, points[1:])))
+    if len(steps) < 7:
         return False
-    first, second = math.dist(*points[:2]), math.dist(*points[1:3])
-    nearest = min(second, *map(math.dist, points[2:], repeat(points[0])))
-    return not (first <= _NEARER * nearest and second <= _NEARER * first)  # which a lost pose fails too
+    hop = steps[-1 - len(steps) // 10]
+    if not math.isfinite(sum(steps)) or hop > _NEARER * steps[len(steps) // 4]:
+        return True
+    ways = list(map(math.dist, points[2:-3], repeat(points[0])))
+    return hop > _NEARER * max(map(math.dist, points[:4], points[2 + ways.index(min(ways)) :]))
 
 
 def _stride(paths: list[Float64]) -> float:

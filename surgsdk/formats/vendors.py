@@ -59,7 +59,7 @@ def vendor_header(text: str) -> tuple[str, Header | None]:
         ) from error
     names, last = found.names, found.header + 1
     check_size(0, len(names))
-    while last < len(rows) and not any(rows[last]):
+    while last < len(rows) and set(rows[last]) <= {"", "-"}:
         last += 1
     length = start + sum(map(len, lines[:last]))
     ends = (i for i, name in enumerate(names) if found.may_end_early and name[-1:] == "x")

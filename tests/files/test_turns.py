@@ -79,6 +79,13 @@ def test_tools_that_nothing_tells_apart_are_an_error(read):
         read(table("time,x,y,z", TIME.repeat(2), np.stack([POSITION, SECOND], 1).reshape(-1, 3)))
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_tools_that_report_at_random_are_told_apart_too(read, seed):
+    times = np.sort(np.random.default_rng(seed).uniform(0, 2, (2, 60)))
+    text = in_turn(("a", times[0], POSITION), ("b", times[1], SECOND + 0.2), header="source,time,x,y,z")
+    assert sorted(read(text).tools) == ["a", "b"]
+
+
 def test_a_flickering_column_does_not_split_one_path(read):
     assert_is_the_motion(read(table("time,x,y,z,parity", TIME, POSITION, np.arange(60) % 2)), rotates=False)
 
