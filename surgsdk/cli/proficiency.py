@@ -28,7 +28,7 @@ from surgsdk.scoring.scorer import Scorer
     "--last",
     type=click.IntRange(1),
     metavar="N",
-    help="Count each person's last N attempts.  [default: all, or the last 5 if their scores rise or fall]",
+    help="Count each person's last N attempts.  [default: all, or those since their scores changed]",
 )
 @click.option(
     "--sessions", metavar="A,B,...", help="The sessions in order, where their names do not give it."
@@ -108,7 +108,8 @@ def _write(file: IO[str], form: str, found: Assessment) -> None:
         numbers = ("" if record[name] is None else f"{record[name]:5.2f}" for name in figures)
         outcome = ": ".join(filter(None, (record["outcome"], person.next_step(found.pass_mark))))
         doubt = " (interval not calibrated)" if record["calibrated"] is False else ""
-        rows.append([person.participant, person.which_count, *numbers, outcome + doubt])
+        unscored = f", {record['unscored_attempts']} unscored" if record["unscored_attempts"] else ""
+        rows.append([person.participant, person.which_count + unscored, *numbers, outcome + doubt])
     write_aligned(file, ["participant", "attempts", *figures, "outcome"], rows)
     file.write("\n")
     return None

@@ -43,7 +43,7 @@ class Assessment:
             return f"Each person's {latest}."
         return (
             f"All of a person's scored attempts count, unless their scores clearly rise or fall: "
-            f"then only the last {RECENT} do."
+            f"then only those since the change do, and at least the last {RECENT}."
         )
 
     @property

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from statistics import correlation
 from typing import Literal
 
@@ -10,7 +11,7 @@ from surgsdk.scoring.level import Decision, Level
 from surgsdk.scoring.result import Result
 from surgsdk.scoring.scorer import Scorer
 
-RECENT = 5  # attempts, which count for someone whose scores are on the move
+RECENT = 5  # attempts, which count however the scores move
 _CHANCE = 1.96  # standard deviations: scores in a random order pass this one time in twenty
 
 Trend = Literal["rising", "falling"]
@@ -36,6 +37,7 @@ class Person:
     trend: Trend | None
     level: Level | None  # None where no attempt was scored
     items: Mapping[str, Level]
+    most_counted: int | None = None
 
     @property
     def scored(self) -> list[Attempt]:
@@ -48,7 +50,10 @@ class Person:
         return f"last {len(self.counted)} of {len(self.scored)}"
 
     def decide(self, pass_mark: float) -> Decision:
-        return self.level.decide(pass_mark) if self.level else Decision("undecided", None)
+        decision = self.level.decide(pass_mark) if self.level else Decision("undecided", None)
+        if self.most_counted and len(self.counted) + (decision.more_attempts or 0) > self.most_counted:
+            return Decision("undecided", None)  # new attempts would only push out old ones
+        return decision
 
     def next_step(self, pass_mark: float) -> str:
         """Empty once it is decided."""
@@ -56,24 +61,37 @@ class Person:
         if not self.level:
             return "no attempt could be scored"
         if more is None:
-            return "no number of attempts at this level will settle it: ask a rater"
+            return "no number of attempts at this level will settle it; a better level or a rater can"
         return f"about {more} more attempt{'s' if more > 1 else ''} would settle it" if more else ""
 
 
 def person_of(
     scorer: Scorer, participant: str, group: str | None, attempts: Sequence[Attempt], last: int | None
 ) -> Person:
-    """The `last` scored attempts count. By default all do, or only the recent ones if they show a trend."""
+    """The `last` scored attempts count. By default all do, or only those since the scores last changed."""
     scored = [attempt for attempt in attempts if attempt.result]
-    trend = trend_of([attempt.result.score for attempt in attempts if attempt.result])
-    counted = scored[-(last or (RECENT if trend else len(scored))) :]
+    scores = [attempt.result.score for attempt in attempts if attempt.result]
+    counted = scored[-last if last else steady_from(scores) :]
     level = scorer.pool(attempt.result for attempt in counted if attempt.result) if counted else None
     items = {
         name: own.pool(results)
         for name, own in scorer.items.items()
         if (results := [attempt.items[name] for attempt in counted if name in attempt.items])
     }
-    return Person(participant, group, attempts, counted, trend, level, items)
+    return Person(participant, group, attempts, counted, trend_of(scores), level, items, last)
+
+
+def steady_from(scores: Sequence[float]) -> int:
+    """Where the latest scores with no trend begin: those before the clearest step go, for as long as there is one."""
+    start = 0
+    while trend_of(rest := scores[start:]):
+        count, sums = len(rest), list(accumulate(rest, initial=0.0))
+        steps = {
+            cut: abs(sums[cut] - cut * sums[-1] / count) / math.sqrt(cut * (count - cut))
+            for cut in range(1, count)
+        }
+        start += min(max(steps, key=steps.__getitem__), count - RECENT)
+    return start
 
 
 def trend_of(scores: Sequence[float]) -> Trend | None:

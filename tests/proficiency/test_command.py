@@ -68,6 +68,13 @@ def test_someone_who_improved_is_judged_on_their_latest_sessions(people):
     assert people(rows, "--pass-mark", 5, "--sessions", backwards)["Ann"]["trend"] == "falling"
 
 
+def test_more_attempts_are_promised_only_where_they_would_count(people):
+    rows = TWO[:2]
+    mark = people(rows, "--pass-mark", 5)["Ann"]["low"] + 0.1
+    assert people(rows, "--pass-mark", mark)["Ann"]["more_attempts"] >= 1
+    assert people(rows, "--pass-mark", mark, "--last", 2)["Ann"]["more_attempts"] is None
+
+
 def test_refused_attempts_count_for_nothing_and_are_named(call, people):
     rows = [*TWO, ("short", "Cy")]
     found = people(rows, "--pass-mark", 5)["Cy"]

@@ -7,7 +7,7 @@ from samples import cohort
 
 from surgsdk import Error, Result, Scorer
 from surgsdk.proficiency.contrast import Group, contrasting_groups
-from surgsdk.proficiency.person import trend_of
+from surgsdk.proficiency.person import steady_from, trend_of
 from surgsdk.training.train import train
 
 
@@ -34,6 +34,13 @@ def test_a_steady_person_seldom_seems_to_have_a_trend(attempts):
     scores = np.random.default_rng(0).normal(6, 1, (500, attempts))
     assert np.mean([trend_of(own.tolist()) is not None for own in scores]) < 0.07
     assert trend_of([6.0] * attempts) is None
+
+
+def test_the_attempts_since_a_change_count_and_never_fewer_than_five():
+    assert steady_from([2, 3, 2, 3] + [8, 7] * 6) == 4
+    assert steady_from([8, 7] * 6 + [2, 3, 2]) == 10
+    assert steady_from(list(range(30))) == 25
+    assert steady_from([8, 7] * 6) == steady_from([]) == 0
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ import numpy as np
 
 from surgsdk.arrays import Float64
 from surgsdk.model.file import Pooling
+from surgsdk.training.assembly.calibration import COVERAGE
 
 _NINETY_PERCENT = 1.645  # standard deviations
 _LEAST_PARTICIPANTS = 5
@@ -29,8 +30,11 @@ def calibrate_pooling(scores: Float64, rated: Float64, participants: np.ndarray[
 
     errors = scores - rated
     # Squares about zero, since a bias that all new people share lasts too.
-    between = float(np.square(means(errors)).mean())
-    lasting = max(between - scatter(errors) * float((1 / sizes).mean()), _LEAST_LASTING_SHARE * between)
+    squares, noise = np.square(means(errors)), scatter(errors) / sizes
+    # From a few people, the normal curve misses a long tail, and the conformal rank hangs on one person.
+    normal = (squares - noise).mean()
+    ranked = np.quantile(squares / _NINETY_PERCENT**2 - noise, COVERAGE, method="weibull")
+    lasting = float(np.maximum([normal, ranked], _LEAST_LASTING_SHARE * squares.mean()).mean())
     # The larger serves both for the mean rating of the attempts pooled, and for that of the person at large.
     fading = max(scatter(errors), scatter(scores))
     return Pooling(*(min(_NINETY_PERCENT * variance**0.5, 10.0) for variance in (lasting, fading)))

@@ -27,6 +27,13 @@ const answers = {
     };
   },
 
+  async pooled([attempts, marks]) {
+    const scorer = await load();
+    const level = scorer.pool(attempts.map(([score, low, high, calibrated]) => ({ score, low, high, calibrated })));
+    const decisions = marks.map((mark) => Object.values(scorer.decide(level, mark)));
+    return { ...level, decisions };
+  },
+
   async prediction(windows) {
     const stream = (await load()).stream();
     const found = stream.predict(Float32Array.from(windows.flat(2)), windows[0].length, {
