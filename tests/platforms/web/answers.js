@@ -29,7 +29,9 @@ const answers = {
 
   async pooled([attempts, marks]) {
     const scorer = await load();
-    const level = scorer.pool(attempts.map(([score, low, high, calibrated]) => ({ score, low, high, calibrated })));
+    const level = scorer.pool(
+      attempts.map(([score, low, high, calibrated]) => ({ score, low, high, calibrated })),
+    );
     const decisions = marks.map((mark) => Object.values(scorer.decide(level, mark)));
     return { ...level, decisions };
   },
