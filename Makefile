@@ -53,12 +53,16 @@ web: $(VENV)/zig
 try: web
 	node build/web/package/try/serve.js
 
-# Trains the bundled model again.
+# Trains the bundled models again.
 model: $(VENV)/installed-dev
 	rm -rf build/simulated
 	$(BIN)/surgsdk simulate build/simulated --participants 100 --cuts 20 --seed 2027
 	$(BIN)/surgsdk train build/simulated/labels.csv --scale 0 10 --output surgsdk/models/cut.surgmodel \
 	  --description "Straight 10 cm scalpel cuts. Trained on simulated data only: not for grading real trainees."
+	rm -rf build/simulated
+	$(BIN)/surgsdk simulate build/simulated --task incision --participants 100 --cuts 20 --seed 2027
+	$(BIN)/surgsdk train build/simulated/labels.csv --scale 0 10 --output surgsdk/models/incision.surgmodel \
+	  --description "Scalpel cuts along planned lines of 6-15 cm. Trained on simulated data only: not for grading real trainees."
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

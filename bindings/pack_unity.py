@@ -43,7 +43,7 @@ HOST = {
 # Files that the repository keeps elsewhere, by their place in the package.
 BORROWED = {
     "LICENSE.md": "LICENSE",
-    "Samples~/Scalpel/Resources/SimulatedCut.surgmodel": "surgsdk/models/cut.surgmodel",
+    "Samples~/Scalpel/Resources/SimulatedIncision.surgmodel": "surgsdk/models/incision.surgmodel",
     **{f"Documentation~/{page}.md": f"docs/{page}.md" for page in ("unity", "platforms", "engines")},
 }
 

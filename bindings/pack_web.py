@@ -20,6 +20,7 @@ COPIED = {
     "try/index.html": SOURCE / "try/index.html",
     "try/style.css": SOURCE / "try/style.css",
     "cut.surgmodel": ROOT / "surgsdk/models/cut.surgmodel",
+    "incision.surgmodel": ROOT / "surgsdk/models/incision.surgmodel",
     "README.md": ROOT / "docs/web.md",
     "LICENSE": ROOT / "LICENSE",
 }

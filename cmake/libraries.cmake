@@ -70,7 +70,8 @@ endif()
 
 install(TARGETS surgsdk surgsdk_static EXPORT surgsdk)
 install(FILES ${header} TYPE INCLUDE)
-install(FILES LICENSE surgsdk/models/cut.surgmodel DESTINATION ${CMAKE_INSTALL_DATADIR}/surgsdk OPTIONAL)
+install(FILES LICENSE surgsdk/models/cut.surgmodel surgsdk/models/incision.surgmodel
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/surgsdk OPTIONAL)
 
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/surgsdk)

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from surgsdk.scoring.level import Decision, Level
     from surgsdk.scoring.metrics import metrics
     from surgsdk.scoring.moments import Moment
+    from surgsdk.scoring.splitting import split
+    from surgsdk.target import Target
 
 __version__ = VERSION
 
@@ -32,7 +34,9 @@ _HOMES = {
     "Level": "scoring.level",
     "Moment": "scoring.moments",
     "Reason": "reasons",
+    "Target": "target",
     "read": "formats",
+    "split": "scoring.splitting",
     "metrics": "scoring.metrics",
     "get_include": "linking",
     "get_library": "linking",
@@ -48,11 +52,13 @@ __all__ = [
     "Result",
     "Scorer",
     "Stream",
+    "Target",
     "Trajectory",
     "get_include",
     "get_library",
     "metrics",
     "read",
+    "split",
 ]
 
 

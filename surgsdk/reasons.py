@@ -13,3 +13,4 @@ class Reason(StrEnum):
     IMPLAUSIBLE_TIMING = auto()
     UNFAMILIAR_MOTION = auto()
     ROUNDED_POSITIONS = auto()
+    NO_CONTACT = auto()

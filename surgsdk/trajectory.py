@@ -11,6 +11,8 @@ from surgsdk.errors import Error
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+    from surgsdk.target import Target
+
 Axes = Literal["openxr", "unknown", "as-is"]
 # Those that the runtime converts from, in the order of SURGSDK_AXES_*.
 AXES = (None, "openxr", "unity", "unreal", "ros")
@@ -32,6 +34,7 @@ class Trajectory:
             the axes of whichever model scores it.
         source: the file it came from, for messages.
         notes: what the user should be told about how it was read.
+        target: the line that it was aimed at, or None.
         declared: of "units" and "time_units", those that the file or the reader's options gave.
         interpolated: (M, tools), where tools have clocks of their own: true at a time that is only another's.
     """
@@ -50,6 +53,7 @@ class Trajectory:
         axes: Axes = "as-is",
         source: str = "",
         notes: Sequence[str] = (),
+        target: Target | None = None,
     ) -> None:
         self.time = _shaped("time", time, (-1,))
         frames = len(self.time)
@@ -64,6 +68,7 @@ class Trajectory:
         self.tools = (tools,) if isinstance(tools, str) else tuple(map(str, tools))
         self.extras = {name: _shaped(name, values, (frames,)) for name, values in (extras or {}).items()}
         self.axes, self.source, self.notes = axes, source, tuple(notes)
+        self.target = checked_target(target)
         if len(set(self.tools)) != count or len(self.tools) != count:
             raise Error(f"{count} tools need {count} different names, not {list(self.tools)}.")
         if axes not in ("openxr", "unknown", "as-is"):
@@ -78,11 +83,48 @@ class Trajectory:
     def has_rotation(self, tool: int) -> bool:
         return self.rotation is not None and not np.isnan(self.rotation[:, tool, 3]).all()
 
+    def aimed_at(self, target: Target | None) -> Trajectory:
+        """The same motion, with this target in place of its own."""
+        aimed = object.__new__(Trajectory)
+        vars(aimed).update(vars(self), target=checked_target(target))
+        return aimed
+
+    def between(self, start: float | None = None, end: float | None = None) -> Trajectory:
+        """The frames from one of its own times to another, both included. None stands for its start or end."""
+        if not all(each is None or each == each for each in (start, end)):
+            raise Error("A trajectory cannot be sliced at a time that is not a number.")
+        first = None if start is None else int(self.time.searchsorted(start))
+        return self[first : None if end is None else int(self.time.searchsorted(end, "right"))]
+
+    def __getitem__(self, frames: slice) -> Trajectory:
+        """These frames, by number. They share its arrays."""
+        try:
+            frames.indices(len(self))
+        except AttributeError, TypeError:
+            raise TypeError("Slice frames as [10:20], and times with between(start, end).") from None
+        part = self.aimed_at(self.target)
+        part.time, part.position, part.valid = self.time[frames], self.position[frames], self.valid[frames]
+        part.rotation = None if self.rotation is None else self.rotation[frames]
+        part.extras = {name: values[frames] for name, values in self.extras.items()}
+        part.interpolated = None if self.interpolated is None else self.interpolated[frames]
+        return part
+
     def __len__(self) -> int:
         return len(self.time)
 
     def __repr__(self) -> str:
         return f"<Trajectory of {', '.join(self.tools)}: {len(self)} frames, {self.duration:.2f} s>"
+
+
+def checked_target(target: Target | None) -> Target | None:
+    if target is not None:
+        from surgsdk.target import Target
+
+        if not isinstance(target, Target):
+            raise Error(
+                "A target is a surgsdk.Target. For one in a file, use surgsdk.read(path, target=file)."
+            )
+    return target
 
 
 def _shaped(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Float64:

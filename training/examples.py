@@ -35,7 +35,7 @@ class Example:
 
 def load_examples(sheet: Sheet, reading: ReadOptions | None = None, progress: bool = False) -> list[Example]:
     rated = [(row, row.rating) for row in sheet.rows if row.rating is not None]
-    found = read_task([row.file for row, _ in rated], reading, progress)
+    found = read_task([row.file for row, _ in rated], reading, progress, [row.target for row, _ in rated])
     return [
         Example(found[index], rating, row.participant, row.session, sheet.scale, sheet.class_names, row.items)
         for index, (row, rating) in enumerate(rated)
@@ -44,10 +44,13 @@ def load_examples(sheet: Sheet, reading: ReadOptions | None = None, progress: bo
 
 
 def read_task(
-    files: Sequence[PathLike], reading: ReadOptions | None = None, progress: bool = False
+    files: Sequence[PathLike],
+    reading: ReadOptions | None = None,
+    progress: bool = False,
+    targets: Sequence[PathLike | None] = (),
 ) -> dict[int, Trajectory]:
     """As `read_all`, for recordings that a new model is to take its units from."""
-    found = read_all(files, reading, progress)
+    found = read_all(files, reading, progress, targets)
     _check_units(list(found.values()), reading or ReadOptions())
     return found
 
@@ -65,13 +68,18 @@ def _check_units(trajectories: Sequence[Trajectory], reading: ReadOptions) -> No
 
 
 def read_all(
-    files: Sequence[PathLike], reading: ReadOptions | None = None, progress: bool = False
+    files: Sequence[PathLike],
+    reading: ReadOptions | None = None,
+    progress: bool = False,
+    targets: Sequence[PathLike | None] = (),
 ) -> dict[int, Trajectory]:
     """The recordings, by index. A few that cannot be read are named and left out; more are an error."""
     found, problems = {}, []
     for index, file in enumerate(track(files, "Reading", show=progress)):
         try:
-            found[index] = read(file, reading)
+            found[index] = read(
+                file, (reading or ReadOptions()).aimed_at(targets[index] if targets else None)
+            )
         except Error as error:
             problems.append(error.about(file))
     if len(problems) > _MOST_UNREADABLE * len(files):

@@ -25,6 +25,11 @@ cdef extern from "surgsdk.h" nogil:
         SURGSDK_ACTION_TOO_LONG
         SURGSDK_OUTPUT_TOO_SMALL
         SURGSDK_AXES_UNKNOWN
+        SURGSDK_TARGET_MISSING
+        SURGSDK_TARGET_NOT_A_LINE
+        SURGSDK_TARGET_NOT_FINITE
+        SURGSDK_TARGET_BAD_NORMAL
+        SURGSDK_TARGET_UNITS
         SURGSDK_TOO_SHORT
         SURGSDK_NOT_MOVING
         SURGSDK_TRACKING_LOST
@@ -32,6 +37,7 @@ cdef extern from "surgsdk.h" nogil:
         SURGSDK_IMPLAUSIBLE_TIMING
         SURGSDK_UNFAMILIAR_MOTION
         SURGSDK_ROUNDED_POSITIONS
+        SURGSDK_NO_CONTACT
 
     const char* surgsdk_status_name(surgsdk_status status)
     const char* surgsdk_status_message(surgsdk_status status)
@@ -197,3 +203,44 @@ cdef extern from "surgsdk.h" nogil:
         const surgsdk_model* model, const surgsdk_result* results, int32_t count, surgsdk_level* level)
     surgsdk_status surgsdk_level_decide(const surgsdk_level* level, float pass_mark, surgsdk_decision* decision)
     float surgsdk_model_rating(const surgsdk_model* model, float score)
+
+    enum:
+        SURGSDK_MAX_TARGET_POINTS
+
+    int32_t surgsdk_model_needs_target(const surgsdk_model* model)
+    surgsdk_status surgsdk_stream_set_target(
+        surgsdk_stream* stream, int32_t tool, const float* path, int32_t points, const float* normals,
+        int32_t normal_count)
+
+    enum:
+        SURGSDK_ATTEMPT_STATE_NONE
+        SURGSDK_ATTEMPT_STATE_TOUCHING
+        SURGSDK_ATTEMPT_STATE_UNDER_WAY
+        SURGSDK_ATTEMPT_STATE_ENDED
+
+    ctypedef struct surgsdk_attempt:
+        uint32_t size
+        int32_t state
+        double start
+        double end
+
+    surgsdk_status surgsdk_stream_next_attempt(surgsdk_stream* stream, surgsdk_attempt* attempt)
+
+    enum:
+        SURGSDK_TARGET_METRIC_DISTANCE
+        SURGSDK_TARGET_METRIC_MAX_DISTANCE
+        SURGSDK_TARGET_METRIC_DEPTH
+        SURGSDK_TARGET_METRIC_MAX_DEPTH
+        SURGSDK_TARGET_METRIC_COVERAGE
+        SURGSDK_TARGET_METRIC_OVERSHOOT
+        SURGSDK_TARGET_METRIC_DIRECTION
+        SURGSDK_TARGET_METRIC_BLADE_ANGLE
+        SURGSDK_TARGET_METRIC_LEAN
+        SURGSDK_TARGET_METRIC_CONTACT_TIME
+
+    enum:
+        SURGSDK_TARGET_METRIC_COUNT
+
+    const char* surgsdk_target_metric_name(int32_t metric)
+    surgsdk_status surgsdk_stream_target_metrics(
+        surgsdk_stream* stream, const surgsdk_score_options* options, float* metrics, int32_t count)

@@ -44,6 +44,7 @@ py::tuple pool(const surgsdk_model* model, const std::vector<Attempt>& attempts)
 void bind_pooling(py::module_& module);
 void bind_scoring(py::module_& module);
 void bind_motion(py::module_& module);
+void bind_target(py::module_& module);
 
 void bind_numbers(py::module_& module);
 void bind_network(py::module_& module);

@@ -19,6 +19,7 @@ PYBIND11_MODULE(_runtime, module) {
   module.def("status_message", surgsdk_status_message);
   module.def("status_is_refusal", surgsdk_status_is_refusal);
   bind_network(module);
+  bind_target(module);
   bind_scoring(module);
   bind_pooling(module);
   bind_motion(module);

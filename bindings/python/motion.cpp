@@ -33,6 +33,10 @@ class Motion {
         action_(inputs_, *motion::find_axes(SURGSDK_AXES_MODEL), recording.seconds(), recording.frames(),
                 arena_) {
     check_memory(arena_);
+    if (const auto& target = recording.target) {
+      if (target->tool < 0 || target->tool >= inputs_.tool_count()) check(SURGSDK_BAD_ARGUMENT);
+      check(action_.set_target(target->tool, vectors_of(target->path), vectors_of(target->normals)));
+    }
     check(recording.feed(
         [&](double time, const surgsdk_pose* poses, int tools, const float* extras, int count) {
           const bool fits = tools == inputs_.tool_count() && count == inputs_.extra_count();
@@ -106,6 +110,39 @@ class Motion {
     reach(Stage::kSmooth);
     std::vector<motion::Metrics> all(inputs_.tool_count());
     for (int tool = 0; tool < inputs_.tool_count(); ++tool) all[tool] = action_.metrics(tool);
+    return all;
+  }
+
+  motion::TargetMetrics target_metrics() {
+    stage_ = Stage::kOther;
+    motion::TargetMetrics found{};
+    check(action_.measure_target(0, found));
+    return found;
+  }
+
+  // For each step, the time and the tool's place: along the line, above the surface, and to the line's right.
+  Array<double> unrolled(int tool) {
+    if (tool < 0 || tool >= inputs_.tool_count()) check(SURGSDK_BAD_ARGUMENT);
+    target_metrics();
+    const motion::Track& track = action_.track();
+    Array<double> rows({track.count, 4});
+    for (int row = 0; row < track.count; ++row) {
+      const auto [x, y, z] = track.column(tool)[row].position() + track.origin;
+      const double values[] = {action_.frames().time[0] + double{track.interval} * row, x, y, z};
+      std::ranges::copy(values, rows.mutable_data(row));
+    }
+    return rows;
+  }
+
+  // The start and end of each, including one that is still under way when the frames stop.
+  std::vector<std::pair<double, double>> attempts() {
+    stage_ = Stage::kOther;
+    std::vector<std::pair<double, double>> all;
+    surgsdk_attempt attempt{};
+    do {
+      check(action_.next_attempt(attempt));
+      if (attempt.state >= SURGSDK_ATTEMPT_STATE_UNDER_WAY) all.emplace_back(attempt.start, attempt.end);
+    } while (attempt.state == SURGSDK_ATTEMPT_STATE_ENDED);
     return all;
   }
 
@@ -208,6 +245,9 @@ void bind_motion(py::module_& module) {
       .def("course", &Motion::course)
       .def("windows", &Motion::windows)
       .def("metrics", &Motion::metrics)
+      .def("target_metrics", &Motion::target_metrics)
+      .def("unrolled", &Motion::unrolled)
+      .def("attempts", &Motion::attempts)
       .def("smoothed", &Motion::smoothed);
 }
 

@@ -13,8 +13,10 @@ bool has_shape(const py::array& array, std::initializer_list<py::ssize_t> shape)
 
 }  // namespace
 
-Recording::Recording(const py::handle& trajectory, const py::sequence& tools, const py::sequence& extras)
-    : time_(trajectory.attr("time")),
+Recording::Recording(const py::handle& trajectory, const py::sequence& tools, const py::sequence& extras,
+                     std::optional<TargetArrays> target)
+    : target(std::move(target)),
+      time_(trajectory.attr("time")),
       position_(trajectory.attr("position")),
       valid_(trajectory.attr("valid")) {
   if (const py::object rotation = trajectory.attr("rotation"); !rotation.is_none())

@@ -6,13 +6,15 @@
 
 #include "bindings.h"
 #include "motion/inputs.h"
+#include "target.h"
 
 namespace surgsdk::python {
 
 class Recording {
  public:
   // `tools` and `extras` pick, by index and by name, what the model takes.
-  Recording(const py::handle& trajectory, const py::sequence& tools, const py::sequence& extras);
+  Recording(const py::handle& trajectory, const py::sequence& tools, const py::sequence& extras,
+            std::optional<TargetArrays> target);
 
   [[nodiscard]] int frames() const { return static_cast<int>(time_.size()); }
   // What a stream needs to hold it, whatever its times are.
@@ -37,6 +39,8 @@ class Recording {
     }
     return SURGSDK_OK;
   }
+
+  const std::optional<TargetArrays> target;
 
  private:
   static constexpr int kBlock = 32;

@@ -108,6 +108,24 @@ class Stream {
     return all;
   }
 
+  void set_target(const std::optional<TargetArrays>& target) {
+    check(read(nullptr, [&] { return aim(target); }));
+  }
+
+  py::tuple next_attempt() {
+    surgsdk_attempt attempt{.size = sizeof attempt};
+    check(read(nullptr, [&] { return surgsdk_stream_next_attempt(handle_.get(), &attempt); }));
+    return py::make_tuple(attempt.state, attempt.start, attempt.end);
+  }
+
+  motion::TargetMetrics target_metrics() {
+    motion::TargetMetrics found;
+    check(read(nullptr, [&] {
+      return surgsdk_stream_target_metrics(handle_.get(), nullptr, found.data(), SURGSDK_TARGET_METRIC_COUNT);
+    }));
+    return found;
+  }
+
  private:
   template <class Call>
   static Status with_lock(std::mutex& mutex, Call call) {
@@ -122,10 +140,16 @@ class Stream {
       if (recording != nullptr) {
         const std::lock_guard feeding(feeding_);
         SURGSDK_TRY(surgsdk_stream_reset(handle_.get()));
+        SURGSDK_TRY(aim(recording->target));
         SURGSDK_TRY(feed(*recording));
       }
       return call();
     });
+  }
+
+  Status aim(const std::optional<TargetArrays>& target) {
+    return target ? target->give_to(handle_.get())
+                  : surgsdk_stream_set_target(handle_.get(), 0, nullptr, 0, nullptr, 0);
   }
 
   Status feed(const Recording& recording) {
@@ -166,7 +190,8 @@ py::tuple tier_names() {
 void bind_scoring(py::module_& module) {
   module.attr("TIERS") = tier_names();
   module.def("summarise", summarise);
-  py::class_<Recording>(module, "Recording").def(py::init<py::handle, py::sequence, py::sequence>());
+  py::class_<Recording>(module, "Recording")
+      .def(py::init<py::handle, py::sequence, py::sequence, std::optional<TargetArrays>>());
 
   py::class_<Model>(module, "Model")
       .def(py::init<std::string_view, int>())
@@ -180,6 +205,8 @@ void bind_scoring(py::module_& module) {
                rotations.push_back(tool.has_rotation);
              return rotations;
            })
+      .def("needs_target",
+           [](const Model& model) { return surgsdk_model_needs_target(model.handle.get()) != 0; })
       .def("axes_known", [](const Model& model) { return model.info.axes_known != 0; })
       .def(
           "network", [](const Model& model) { return &model.handle->model.network; },
@@ -196,6 +223,9 @@ void bind_scoring(py::module_& module) {
       .def("push", &Stream::push)
       .def("extend", &Stream::extend)
       .def("reset", &Stream::reset)
+      .def("set_target", &Stream::set_target)
+      .def("next_attempt", &Stream::next_attempt)
+      .def("target_metrics", &Stream::target_metrics)
       .def("score", &Stream::score)
       .def("explain", &Stream::explain);
 }

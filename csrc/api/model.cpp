@@ -101,6 +101,10 @@ int32_t surgsdk_model_uses_rotation(const surgsdk_model* model, int32_t tool) {
   return model->model.inputs.tools[tool].has_rotation ? 1 : 0;
 }
 
+int32_t surgsdk_model_needs_target(const surgsdk_model* model) {
+  return model != nullptr && model->model.inputs.needs_target ? 1 : 0;
+}
+
 surgsdk_status surgsdk_model_expert_range(const surgsdk_model* model, int32_t tool, float* low, float* high,
                                           int32_t count) {
   if (model == nullptr || low == nullptr || high == nullptr) return SURGSDK_NULL_POINTER;

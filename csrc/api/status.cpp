@@ -33,6 +33,17 @@ constexpr Description kDescriptions[] = {
     {SURGSDK_AXES_UNKNOWN, "axes_unknown",
      "The model was trained on recordings with unknown axes, so poses cannot be converted for it. Give them "
      "in the axes of those recordings, or train it again with their axes declared."},
+    {SURGSDK_TARGET_MISSING, "target_missing",
+     "This needs a target, the planned line on the tissue, and none was given."},
+    {SURGSDK_TARGET_NOT_A_LINE, "target_not_a_line", "A target needs two or more different points."},
+    {SURGSDK_TARGET_NOT_FINITE, "target_not_finite",
+     "A point or normal of the target is infinite or not a number."},
+    {SURGSDK_TARGET_BAD_NORMAL, "target_bad_normal",
+     "A target needs one normal, or one for each point, that points out of the tissue: it cannot be zero, or "
+     "lie along the line."},
+    {SURGSDK_TARGET_UNITS, "target_units",
+     "The target's line is shorter than 1 mm or longer than 2 m. Check that it is in the same units as the "
+     "poses."},
     {SURGSDK_TOO_SHORT, "too_short", "The action is too short, or has too few frames, to be scored."},
     {SURGSDK_NOT_MOVING, "not_moving", "The tool hardly moved."},
     {SURGSDK_TRACKING_LOST, "tracking_lost", "Tracking was lost for too long to bridge the gap."},
@@ -47,6 +58,9 @@ constexpr Description kDescriptions[] = {
     {SURGSDK_ROUNDED_POSITIONS, "rounded_positions",
      "The positions were rounded to millimetres or more, which would change the score. Keep all their "
      "digits."},
+    {SURGSDK_NO_CONTACT, "no_contact",
+     "The tool never touched the tissue near the target. If it did, check that the target has the same "
+     "origin, axes and units as the poses, and that their position is the tool's tip."},
 };
 constexpr Description kUnknown = {-1, "unknown", "This library has no such status."};
 

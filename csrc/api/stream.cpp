@@ -141,3 +141,40 @@ surgsdk_status surgsdk_stream_predict(surgsdk_stream* stream, const surgsdk_scor
     return stream->stream.predict(request.sampling, windows, count, steps, mean, variance);
   });
 }
+
+surgsdk_status surgsdk_stream_set_target(surgsdk_stream* stream, int32_t tool, const float* path,
+                                         int32_t points, const float* normals, int32_t normal_count) {
+  if (stream == nullptr) return SURGSDK_NULL_POINTER;
+  motion::Action& action = stream->stream.action();
+  const Status cleared = action.set_target(0, {}, {});
+  if (points == 0) return cleared;
+  if (path == nullptr || normals == nullptr) return SURGSDK_NULL_POINTER;
+  if (tool < 0 || tool >= stream->owner->model.inputs.tool_count() || points < 0 ||
+      points > SURGSDK_MAX_TARGET_POINTS)
+    return SURGSDK_BAD_ARGUMENT;
+  if (normal_count != 1 && normal_count != points) return SURGSDK_TARGET_BAD_NORMAL;
+  const StandardFloatMode mode;
+  const auto vectors = [](const float* values, size_t count) {
+    return std::span(reinterpret_cast<const motion::Vec3*>(values), count);
+  };
+  return action.set_target(tool, vectors(path, points), vectors(normals, normal_count));
+}
+
+surgsdk_status surgsdk_stream_next_attempt(surgsdk_stream* stream, surgsdk_attempt* attempt) {
+  if (stream == nullptr || attempt == nullptr) return SURGSDK_NULL_POINTER;
+  SURGSDK_TRY(api::check_size(*attempt));
+  const StandardFloatMode mode;
+  return stream->stream.action().next_attempt(*attempt);
+}
+
+surgsdk_status surgsdk_stream_target_metrics(surgsdk_stream* stream, const surgsdk_score_options* options,
+                                             float* metrics, int32_t count) {
+  if (metrics == nullptr) return SURGSDK_NULL_POINTER;
+  return with_request(stream, options, [&](const score::Request& request) -> Status {
+    if (count < 0 || count > SURGSDK_TARGET_METRIC_COUNT) return SURGSDK_BAD_ARGUMENT;
+    motion::TargetMetrics found;
+    SURGSDK_TRY(stream->stream.action().measure_target(request.last_seconds, found));
+    std::copy_n(found.begin(), count, metrics);
+    return SURGSDK_OK;
+  });
+}

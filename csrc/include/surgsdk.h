@@ -66,6 +66,11 @@ enum {
   SURGSDK_ACTION_TOO_LONG = 13,
   SURGSDK_OUTPUT_TOO_SMALL = 14,
   SURGSDK_AXES_UNKNOWN = 15,
+  SURGSDK_TARGET_MISSING = 20,
+  SURGSDK_TARGET_NOT_A_LINE = 21,
+  SURGSDK_TARGET_NOT_FINITE = 22,
+  SURGSDK_TARGET_BAD_NORMAL = 23,
+  SURGSDK_TARGET_UNITS = 24,
 
   /* Refusals: the call was right, but this motion cannot fairly be scored. */
   SURGSDK_TOO_SHORT = 100,
@@ -74,7 +79,8 @@ enum {
   SURGSDK_IMPLAUSIBLE_UNITS = 103,
   SURGSDK_IMPLAUSIBLE_TIMING = 104,
   SURGSDK_UNFAMILIAR_MOTION = 105,
-  SURGSDK_ROUNDED_POSITIONS = 106
+  SURGSDK_ROUNDED_POSITIONS = 106,
+  SURGSDK_NO_CONTACT = 107
 };
 
 /* The strings are static: a snake_case name such as "too_short", and a sentence with cause and remedy. */
@@ -300,6 +306,65 @@ SURGSDK_API surgsdk_status surgsdk_level_decide(const surgsdk_level* level, floa
                                                 surgsdk_decision* decision);
 /* Any score, or end of an interval, on the raters' own scale. NaN where the model has no such scale. */
 SURGSDK_API float surgsdk_model_rating(const surgsdk_model* model, float score);
+
+/* ---- Target: the planned line, and the attempts at it ---- */
+
+#define SURGSDK_MAX_TARGET_POINTS 100000
+
+/* 1 if the model judges against a target, and so scores nothing without one. */
+SURGSDK_API int32_t surgsdk_model_needs_target(const surgsdk_model* model);
+
+/* Plans a line for one tool, whose position is then its tip. `path` is points x 3, in the order of cutting,
+ * and `normals` is normal_count x 3: the tissue's outward normal, once or for each point. Both are in the
+ * stream's axes and units, and are copied. The line is from 1 mm to 2 m long. From then on the action is the
+ * time in contact, for any model. The target outlasts resets. Zero points take it away, and so does a target
+ * that is rejected. This call is on the reading side. */
+SURGSDK_API surgsdk_status surgsdk_stream_set_target(surgsdk_stream* stream, int32_t tool, const float* path,
+                                                     int32_t points, const float* normals,
+                                                     int32_t normal_count);
+
+enum {
+  SURGSDK_ATTEMPT_STATE_NONE = 0,
+  SURGSDK_ATTEMPT_STATE_TOUCHING = 1, /* on the tissue, but it may be only a tap */
+  SURGSDK_ATTEMPT_STATE_UNDER_WAY = 2,
+  SURGSDK_ATTEMPT_STATE_ENDED = 3 /* reported once for each attempt */
+};
+
+typedef struct surgsdk_attempt {
+  uint32_t size;
+  int32_t state; /* SURGSDK_ATTEMPT_STATE_* */
+  double start;  /* of the contact, in the caller's own times */
+  double end;    /* likewise, so far */
+} surgsdk_attempt;
+
+/* Finds attempts in a stream that is never reset. It reads the frames pushed since its last call, and stops
+ * at the end of an attempt. Once it has reported one as under way or ended, the calls that score, explain and
+ * measure take that attempt as the action. Call it before the stream is full: otherwise it skips the frames
+ * so far, and says SURGSDK_ACTION_TOO_LONG. */
+SURGSDK_API surgsdk_status surgsdk_stream_next_attempt(surgsdk_stream* stream, surgsdk_attempt* attempt);
+
+/* Means are along the line. A tool's up axis is its Y, or its Z in Unreal's and ROS's axes. Without a
+ * rotation, the angles are 0. */
+enum {
+  SURGSDK_TARGET_METRIC_DISTANCE = 0,     /* m to the side of the line, as a root mean square */
+  SURGSDK_TARGET_METRIC_MAX_DISTANCE = 1, /* m */
+  SURGSDK_TARGET_METRIC_DEPTH = 2,        /* m below the surface, on average; negative above it */
+  SURGSDK_TARGET_METRIC_MAX_DEPTH = 3,    /* m */
+  SURGSDK_TARGET_METRIC_COVERAGE = 4,     /* the share of the line that was cut, 0 to 1 */
+  SURGSDK_TARGET_METRIC_OVERSHOOT = 5,    /* m past the line's two ends */
+  SURGSDK_TARGET_METRIC_DIRECTION = 6,    /* from 1, all forwards, to -1, all backwards */
+  SURGSDK_TARGET_METRIC_BLADE_ANGLE = 7,  /* rad from the normal to the tool's mean up axis */
+  SURGSDK_TARGET_METRIC_LEAN = 8,         /* rad by which that axis leans sideways, as a root mean square */
+  SURGSDK_TARGET_METRIC_CONTACT_TIME = 9  /* s */
+};
+#define SURGSDK_TARGET_METRIC_COUNT 10
+
+/* A static snake_case name, such as "coverage". Null where there is no such metric. */
+SURGSDK_API const char* surgsdk_target_metric_name(int32_t metric);
+/* Writes `count` of them, indexed by SURGSDK_TARGET_METRIC_*; it is at most SURGSDK_TARGET_METRIC_COUNT. */
+SURGSDK_API surgsdk_status surgsdk_stream_target_metrics(surgsdk_stream* stream,
+                                                         const surgsdk_score_options* options, float* metrics,
+                                                         int32_t count);
 
 #ifdef __cplusplus
 }

@@ -24,6 +24,18 @@ Status parse(Bytes section, Arena& arena, Read read) {
   return reader.ok() && reader.at_end() ? SURGSDK_OK : SURGSDK_MODEL_DAMAGED;
 }
 
+void read_later_inputs(Reader& reader, motion::Inputs& inputs) {
+  if (reader.at_end() && inputs.view != motion::View::kMeasures) return;  // as in format 1
+  int resting[1];
+  reader.shape(resting, 1 + inputs.extra_count());
+  reader.require(resting[0] == 1 + inputs.extra_count() ||
+                 (resting[0] == 0 && inputs.view != motion::View::kMeasures));
+  inputs.resting = reader.values<float>(resting[0]);
+  reader.require(std::ranges::all_of(inputs.resting, [](float limit) { return limit > 1e-15F; }));
+  inputs.needs_target = !reader.at_end() && reader.flag();
+  reader.require(!inputs.needs_target || inputs.view == motion::View::kMeasures);
+}
+
 void read_scoring(Reader& reader, const motion::Inputs& inputs, Scoring& scoring) {
   scoring.passes = reader.integer(1, nn::kMaxPasses);
   scoring.max_seconds = reader.real(1, motion::kMaxSeconds);
@@ -103,19 +115,13 @@ Status read_inputs(Bytes section, Arena& arena, motion::Inputs& inputs) {
     int shape[2];
     reader.shape(shape, kMaxSteps);
     const auto [rows, channels] = shape;
-    const bool fits = rows == (inputs.view == motion::View::kStroke ? inputs.steps : 1) &&
-                      channels == motion::channel_count(inputs);
-    reader.require(fits || (rows == 0 && channels == 0));
     inputs.mean = reader.values<float>(static_cast<size_t>(rows) * channels);
     inputs.gain = reader.array<float>({channels});
     reader.require(std::ranges::all_of(inputs.mean, [](float mean) { return std::abs(mean) < 1e30F; }));
-    if (reader.at_end() && inputs.view != motion::View::kMeasures) return;  // as in format 1
-    int resting[1];
-    reader.shape(resting, 1 + inputs.extra_count());
-    reader.require(resting[0] == 1 + inputs.extra_count() ||
-                   (resting[0] == 0 && inputs.view != motion::View::kMeasures));
-    inputs.resting = reader.values<float>(resting[0]);
-    reader.require(std::ranges::all_of(inputs.resting, [](float limit) { return limit > 1e-15F; }));
+    read_later_inputs(reader, inputs);
+    const bool fits = rows == (inputs.view == motion::View::kStroke ? inputs.steps : 1) &&
+                      channels == motion::channel_count(inputs);
+    reader.require(fits || (rows == 0 && channels == 0));
   });
 }
 

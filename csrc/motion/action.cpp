@@ -1,5 +1,6 @@
 #include "motion/action.h"
 
+#include "motion/contact.h"
 #include "motion/filter.h"
 #include "motion/repair.h"
 #include "motion/resample.h"
@@ -21,7 +22,8 @@ Action::Action(const Inputs& inputs, const Axes& axes, double max_seconds, int m
       standard_(inputs, standard_step_count(max_seconds), arena),
       windows_(inputs, max_seconds, arena),
       metrics_scratch_(arena.take<float>(metrics_scratch_size(standard_.capacity))),
-      outline_{.traits = arena.take<float>(trait_count(inputs))} {
+      outline_{.traits = arena.take<float>(trait_count(inputs))},
+      target_(arena) {
   if (inputs.view != View::kMeasures) {
     mended_.emplace(inputs, max_frames, arena);
     return;
@@ -29,22 +31,53 @@ Action::Action(const Inputs& inputs, const Axes& axes, double max_seconds, int m
   // Waits do not count towards max_seconds, so there is room for as long as the ring lasts at 60 Hz.
   const int steps = std::max(step_count(max_seconds, kCourseRate, 2), max_frames / 2) + 1;
   course_.emplace(inputs, steps, arena);
+  if (inputs.needs_target) course_->target = &target_;
   measures_.emplace(inputs, steps, arena);
   mended_measures_ = arena.take<float>(measure_count(inputs));
 }
 
+Status Action::set_target(int tool, std::span<const Vec3> path, std::span<const Vec3> normals) {
+  attempts_.forget();
+  if (course_) course_->forget();
+  target_.clear();
+  return path.empty() ? SURGSDK_OK : target_.set(tool, path, normals, axes_);
+}
+
+Status Action::next_attempt(surgsdk_attempt& attempt) {
+  return target_.is_set() ? attempts_.next(target_, ring, axes_, frames_, attempt) : SURGSDK_TARGET_MISSING;
+}
+
+Status Action::find(double last_seconds, Ring::Range& range) const {
+  if (last_seconds > 0 || !attempts_.latest(ring, range)) return ring.find(last_seconds, range);
+  return ring.is_intact(range.first) ? SURGSDK_OK : SURGSDK_ACTION_TOO_LONG;
+}
+
+// Metrics do not insist on contact: those of a cut in the air say how far off it was.
+Status Action::find_contact(double last_seconds, bool insists, Ring::Range& range) {
+  SURGSDK_TRY(find(last_seconds, range));
+  halfway_ = NAN;
+  if (!target_.is_set()) return SURGSDK_OK;
+  const Status status = keep_contact(target_, ring, axes_, frames_, range, halfway_);
+  return status == SURGSDK_NO_CONTACT && !insists ? SURGSDK_OK : status;
+}
+
 Status Action::judge(double last_seconds) {
   Ring::Range range{};
-  SURGSDK_TRY(ring.find(last_seconds, range));
+  SURGSDK_TRY(find(last_seconds, range));
+  return judge(range);
+}
+
+Status Action::judge(Ring::Range range) {
   SURGSDK_TRY(ring.copy_to(frames_, range));
   judge_poses(frames_, axes_);
   return SURGSDK_OK;
 }
 
-Status Action::clean(double last_seconds, bool trims) {
-  SURGSDK_TRY(judge(last_seconds));
+Status Action::clean(Ring::Range range, bool trims, bool unrolls) {
+  SURGSDK_TRY(judge(range));
   outline_.rounding = frames_.rounding;
   undo_tracker_faults(frames_);
+  if (unrolls) target_.unroll(frames_);
   if (trims) trim_still_waits(frames_);
   Loss loss;
   SURGSDK_TRY(bridge_losses(frames_, loss));
@@ -57,10 +90,19 @@ Status Action::resample_frames() {
   return SURGSDK_OK;
 }
 
-Status Action::smooth(double last_seconds) {
-  SURGSDK_TRY(clean(last_seconds, false));
+Status Action::smooth(double last_seconds, bool unrolls) {
+  Ring::Range range{};
+  SURGSDK_TRY(find_contact(last_seconds, false, range));
+  SURGSDK_TRY(clean(range, false, unrolls));
   SURGSDK_TRY(resample_frames());
   low_pass(standard_);
+  return SURGSDK_OK;
+}
+
+Status Action::measure_target(double last_seconds, TargetMetrics& metrics) {
+  if (!target_.is_set()) return SURGSDK_TARGET_MISSING;
+  SURGSDK_TRY(smooth(last_seconds, true));
+  metrics = measure_against(target_, standard_);
   return SURGSDK_OK;
 }
 
@@ -73,9 +115,16 @@ void Action::time_frames(double seconds, int count, Pauses pauses) {
 
 Status Action::prepare(double last_seconds) {
   outline_ = {.traits = outline_.traits};
-  if (course_) return prepare_course(last_seconds);
+  if (inputs_.needs_target && !target_.is_set()) return SURGSDK_TARGET_MISSING;
+  Ring::Range range{};
+  SURGSDK_TRY(find_contact(last_seconds, true, range));
+  if (course_) {
+    course_->anchor = halfway_;
+    course_->is_whole = last_seconds == 0;
+    return prepare_course(range);
+  }
   const bool trims = inputs_.view == View::kStroke;
-  SURGSDK_TRY(clean(last_seconds, trims));
+  SURGSDK_TRY(clean(range, trims));
   time_frames(frames_.duration(), frames_.count, pauses(frames_));
   SURGSDK_TRY(resample_frames());
   if (trims && trim_swaying_waits(standard_, frames_)) SURGSDK_TRY(resample_frames());
@@ -87,9 +136,7 @@ Status Action::prepare(double last_seconds) {
   return SURGSDK_OK;
 }
 
-Status Action::prepare_course(double last_seconds) {
-  Ring::Range range{};
-  SURGSDK_TRY(ring.find(last_seconds, range));
+Status Action::prepare_course(Ring::Range range) {
   const Status followed = course_->follow(ring, range, axes_, frames_);
   const auto& [seconds, loss, pauses, rounding] = course_->findings;
   outline_.rounding = rounding;

@@ -3,6 +3,8 @@
 
 #include <optional>
 
+#include "motion/attempts.h"
+#include "motion/incision.h"
 #include "motion/measures.h"
 #include "motion/metrics.h"
 #include "motion/windows.h"
@@ -13,15 +15,22 @@ class Action {
  public:
   Action(const Inputs& inputs, const Axes& axes, double max_seconds, int max_frames, Arena& arena);
 
-  // Each of these starts from the ring's frames, or only from the last seconds' if that is above zero.
+  // An empty path takes the target away.
+  Status set_target(int tool, std::span<const Vec3> path, std::span<const Vec3> normals);
+  Status next_attempt(surgsdk_attempt& attempt);
+
+  // Each of these starts from the ring's frames, or those of the attempt that was last found, or only from
+  // the last seconds' if that is above zero. With a target, all but `judge` keep to the time in contact.
 
   // The frames as they came, with a verdict on each pose.
   Status judge(double last_seconds);
   // Cleans and filters them, waits included, for metrics.
-  Status smooth(double last_seconds);
+  Status smooth(double last_seconds) { return smooth(last_seconds, false); }
   // Cleans them, cuts the waits off, and outlines what is left. Of the outline, the rounding is there after
   // any failure, and the times where the action is too long.
   Status prepare(double last_seconds);
+
+  Status measure_target(double last_seconds, TargetMetrics& metrics);
 
   // After `smooth`.
   Metrics metrics(int tool) { return measure(standard_, tool, metrics_scratch_); }
@@ -44,9 +53,13 @@ class Action {
   Ring ring;
 
  private:
-  Status clean(double last_seconds, bool trims);
+  Status find(double last_seconds, Ring::Range& range) const;
+  Status find_contact(double last_seconds, bool insists, Ring::Range& range);
+  Status judge(Ring::Range range);
+  Status clean(Ring::Range range, bool trims, bool unrolls = false);
+  Status smooth(double last_seconds, bool unrolls);
   Status resample_frames();
-  Status prepare_course(double last_seconds);
+  Status prepare_course(Ring::Range range);
   void time_frames(double seconds, int count, Pauses pauses);
 
   const Inputs& inputs_;
@@ -57,6 +70,9 @@ class Action {
   Windows windows_;
   std::span<float> metrics_scratch_;
   Outline outline_;
+  Target target_;
+  Attempts attempts_;
+  double halfway_ = NAN;  // as keep_contact gives it
   double start_time_ = 0, end_time_ = 0;
 
   // For the networks' views.

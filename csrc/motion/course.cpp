@@ -1,5 +1,7 @@
 #include "motion/course.h"
 
+#include <utility>
+
 #include "motion/resample.h"
 #include "motion/tracker.h"
 #include "motion/tremor.h"
@@ -69,7 +71,9 @@ Course::Course(const Inputs& inputs, int capacity, Arena& arena)
 Status Course::follow(const Ring& ring, Ring::Range range, const Axes& axes, Frames& frames) {
   findings = {};
   if (range.count() < 2) return SURGSDK_TOO_SHORT;
-  start_time = ring.time_of(range.first);
+  const double earlier_start = std::exchange(start_time, ring.time_of(range.first));
+  if (anchor > start_time)
+    start_time += std::fmod(anchor - start_time + 1e-6, 1 / double{kCourseRate}) - 1e-6;
   const double duration = ring.time_of(range.end - 1) - start_time;
   if (!ring.is_intact(range.first)) return SURGSDK_ACTION_TOO_LONG;  // the times may be another frame's
   findings.seconds = duration;
@@ -77,12 +81,14 @@ Status Course::follow(const Ring& ring, Ring::Range range, const Axes& axes, Fra
   if (duration * kCourseRate >= track.capacity) return SURGSDK_ACTION_TOO_LONG;
   track.count = static_cast<int>(duration * kCourseRate) + 1;
   if (track.count < 2) return SURGSDK_TOO_SHORT;
-  if (range.first != first_frame_ || finished_steps_ == 0) {
+  if (range.first != first_frame_ || start_time != earlier_start || range.end < end_frame_ ||
+      finished_steps_ == 0) {
     first_frame_ = range.first;
     finished_steps_ = 0;
     finished_findings_ = {};
   }
 
+  end_frame_ = range.end;
   findings = finished_findings_;
   findings.seconds = duration;
   for (int first = finished_steps_; first < track.count; first += kChapter) {
@@ -95,6 +101,8 @@ Status Course::follow(const Ring& ring, Ring::Range range, const Axes& axes, Fra
     const uint64_t before = std::max(ring.first_from(range, from), range.first + 1) - 1;
     const uint64_t after = ring.first_from(range, to + 1 / double{kCourseRate});
     SURGSDK_TRY(clean(ring, {before, std::min(after + 1, range.end)}, axes, frames));
+
+    if (first == 0) track.origin = frames.origin;
 
     // Where a loss at either end was trimmed, the nearest pose stands in.
     frames.time[0] = std::min(frames.time[0], from);
@@ -115,6 +123,7 @@ Status Course::clean(const Ring& ring, Ring::Range range, const Axes& axes, Fram
   SURGSDK_TRY(ring.copy_to(frames, range));
   judge_poses(frames, axes);
   undo_tracker_faults(frames);
+  if (target != nullptr) target->unroll(frames);
   findings.rounding = std::max(findings.rounding, frames.rounding);
   Loss loss;
   SURGSDK_TRY(bridge_losses(frames, loss));

@@ -6,6 +6,7 @@
 #include "motion/clean.h"
 #include "motion/outline.h"
 #include "motion/ring.h"
+#include "motion/target.h"
 
 namespace surgsdk::motion {
 
@@ -33,6 +34,9 @@ class Course {
   // Catches up with these frames, using `frames` to work in. The result does not depend on earlier calls.
   Status follow(const Ring& ring, Ring::Range range, const Axes& axes, Frames& frames);
 
+  // For when the target changes.
+  void forget() { finished_steps_ = 0; }
+
   [[nodiscard]] std::span<const Step> steps(int tool) const { return room_for(tool).first(track.count); }
 
   // What was met on the way.
@@ -46,6 +50,12 @@ class Course {
   Track track;  // the poses and extra channels, blurred a little
   double start_time = 0;
   Findings findings;
+  // If this is a number, a step falls on that time. How a tracker's noise is sampled then does not depend on
+  // the first frame, which an approach moves.
+  double anchor = NAN;
+  bool is_whole = true;  // and not only the action's last seconds
+  // If there is one, the poses are unrolled along it, so that a curve in the line is no fault of the hand.
+  const Target* target = nullptr;
 
  private:
   [[nodiscard]] std::span<Step> room_for(int tool) const {
@@ -67,7 +77,7 @@ class Course {
   int offset_ = 0;
 
   // The finished chapters, of the action that begins with this frame.
-  uint64_t first_frame_ = 0;
+  uint64_t first_frame_ = 0, end_frame_ = 0;
   int finished_steps_ = 0;
   Findings finished_findings_;
 };

@@ -35,6 +35,7 @@ struct Inputs {
   std::span<float> gain;
   // How far a tool strays while it waits, in metres, and then each extra channel. Format 1 has none.
   std::span<float> resting;
+  bool needs_target;  // only in the view of measures, which then has more of them
 
   [[nodiscard]] int tool_count() const { return static_cast<int>(tools.size()); }
   [[nodiscard]] int extra_count() const { return static_cast<int>(extras.size()); }

@@ -22,6 +22,10 @@ constexpr Kind kOfPair[] = {
     {"coordination", kStyle}, {"spreading", kStyle}, {"stretch", kStyle}, {"spacing", kContext}};
 constexpr Kind kOfExtra[] = {
     {"travel", kStyle}, {"briskness", kStyle}, {"level", kStyle}, {"highest", kStyle}, {"lowest", kStyle}};
+// In the order in which measures_of_target.cpp writes them.
+constexpr Kind kOfTarget[] = {{"offset", kFault},    {"plunge", kFault},       {"uncut", kFault},
+                              {"overshoot", kFault}, {"backtracking", kFault}, {"blade_angle", kFault},
+                              {"lean", kFault},      {"cut_depth", kStyle}};
 constexpr int kPerAction = std::size(kOfAction), kPerTool = std::size(kOfTool), kPerPair = std::size(kOfPair),
               kPerExtra = std::size(kOfExtra);
 
@@ -64,10 +68,14 @@ int first_of_extra(const Inputs& inputs, int extra) {
   return first_of_pair(inputs, 0, inputs.tool_count()) + extra * kPerExtra;
 }
 
-int measure_count(const Inputs& inputs) { return first_of_extra(inputs, inputs.extra_count()); }
+int measure_count(const Inputs& inputs) {
+  return first_of_extra(inputs, inputs.extra_count()) +
+         (inputs.needs_target ? static_cast<int>(std::size(kOfTarget)) : 0);
+}
 
 Label label_of(const Inputs& inputs, int measure) {
   if (measure < kPerAction) return {kOfAction[measure]};
+  if (const int at = measure - first_of_extra(inputs, inputs.extra_count()); at >= 0) return {kOfTarget[at]};
   if (const int at = measure - first_of_extra(inputs, 0); at >= 0)
     return {.kind = kOfExtra[at % kPerExtra], .extra = at / kPerExtra};
   if (const int at = measure - first_of_tool(inputs.tool_count()); at >= 0) {

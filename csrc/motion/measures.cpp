@@ -149,6 +149,7 @@ void Measures::measure(const Course& course, const Core& core, bool pairs_too) {
   }
   out = by_hand_.data() + first_of_extra(inputs_, 0);
   for (int extra = 0; extra < inputs_.extra_count(); ++extra) out = measure_extra(course, extra, out);
+  if (course.target != nullptr) measure_target(course, core, out);
 }
 
 float* Measures::measure_action(float* out) const {

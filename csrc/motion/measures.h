@@ -40,6 +40,7 @@ class Measures {
   float* measure_tool(const Course& course, const Core& core, int tool, float* out);
   float* measure_pair(const Course& course, int a, int b, float* out) const;
   float* measure_extra(const Course& course, int extra, float* out) const;
+  void measure_target(const Course& course, const Core& core, float* out) const;
 
   [[nodiscard]] float led(int measure) const {
     return std::lerp(by_hand_[mirror_[measure]], by_hand_[measure], lead_);

@@ -93,11 +93,15 @@ uint64_t Ring::first_from(Range range, double time) const {
   return range.first;
 }
 
-Status Ring::find(double last_seconds, Range& range) const {
+Ring::Range Ring::whole() const {
   // In this order, a reset in between gives an empty action, never two actions joined.
   const uint64_t end = end_.load(std::memory_order_acquire);
-  const uint64_t start = std::min(start_.load(std::memory_order_acquire), end);
-  range = {start, end};
+  return {std::min(start_.load(std::memory_order_acquire), end), end};
+}
+
+Status Ring::find(double last_seconds, Range& range) const {
+  range = whole();
+  const auto [start, end] = range;
   if (last_seconds > 0 && start < end) {
     range.first =
         first_from({end - std::min(end - start, slots_ - 1), end - 1}, time_of(end - 1) - last_seconds);

@@ -30,6 +30,8 @@ class Ring {
 
   // The reading side. Finds the action or, where last_seconds is above zero, its end.
   Status find(double last_seconds, Range& range) const;
+  // All since the last reset, even those that were overwritten.
+  [[nodiscard]] Range whole() const;
   // The first of these frames that is at `time` or later.
   [[nodiscard]] uint64_t first_from(Range range, double time) const;
   [[nodiscard]] double time_of(uint64_t frame) const;

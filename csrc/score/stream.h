@@ -20,6 +20,7 @@ class Stream {
   [[nodiscard]] bool is_ready() const { return !arena_.failed(); }
 
   motion::Ring& ring() { return action_.ring; }
+  motion::Action& action() { return action_; }
 
   Status score(const Request& request, surgsdk_result& result);
   [[nodiscard]] std::span<const float> window_scores() const { return window_scores_.first(scored_windows_); }

@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Iterable
 from functools import partial
+from pathlib import Path
 
 from surgsdk.errors import Error
 from surgsdk.formats.finding import expand
@@ -42,6 +43,24 @@ def find_participants(paths: Iterable[str]) -> dict[str, str]:
     sheets = [path for path in paths if discover(path)[1] == [path]]
     rows = [row for path in sheets for row in examine_sheet(path, rated=False)[0].rows]
     return {str(row.file): row.participant for row in rows}
+
+
+def with_targets(files: list[str], paths: Iterable[str], common: str | None) -> list[tuple[str, Path | None]]:
+    """Each recording with the target that a sheet among the paths gives it. No target counts as a recording."""
+    targets: dict[str, Path] = {}
+    for path in paths:
+        if os.path.isfile(path) and not _is_native(_start(path)):  # noqa: PTH113
+            from surgsdk.sheets import is_sheet
+            from surgsdk.sheets.sheet import listed_targets
+
+            listed = listed_targets(path) if is_sheet(path) else {}
+            targets |= {os.path.realpath(file): target for file, target in listed.items() if target}
+    if not (targets or common):
+        return [(file, None) for file in files]
+    real = {file: os.path.realpath(file) for file in files}
+    lines = {os.path.realpath(line) for line in [*targets.values(), common] if line}
+    kept = [file for file in files if real[file] not in lines or _is_native(_start(file))]
+    return [(file, targets.get(real[file])) for file in kept]
 
 
 def discover(path: str) -> tuple[list[str], list[str]]:

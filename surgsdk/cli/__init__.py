@@ -22,6 +22,7 @@ COMMANDS = (
     "info",
     "check",
     "convert",
+    "split",
     "pick",
     "train",
     "evaluate",

@@ -12,7 +12,7 @@ import click
 
 from surgsdk.batch.discovery import discover
 from surgsdk.batch.workers import ordered_map
-from surgsdk.cli.options import jobs_option, reading_options, scale_option, wrong_call
+from surgsdk.cli.options import jobs_option, reading_options, scale_option, target_option, wrong_call
 from surgsdk.errors import Error
 from surgsdk.formats.options import ReadOptions
 from surgsdk.output.progress import track
@@ -30,6 +30,7 @@ Record = dict[str, Any]
 @click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
 @scale_option
 @jobs_option
+@target_option
 @reading_options
 def command(
     paths: tuple[str, ...],

@@ -10,7 +10,7 @@ import click
 
 from surgsdk.batch.discovery import find_recordings
 from surgsdk.batch.workers import ordered_map
-from surgsdk.cli.options import jobs_option, reading_options, wrong_call
+from surgsdk.cli.options import jobs_option, reading_options, target_option, wrong_call
 from surgsdk.errors import Error
 from surgsdk.formats import ReadOptions, examine, write_csv
 from surgsdk.formats.finding import SUFFIX
@@ -34,6 +34,7 @@ class _Conversion(NamedTuple):
 @click.option("--overwrite", is_flag=True, help="Also replace native CSV files that hold something else.")
 @click.option("--save-profile", metavar="FILE.toml", help="Keep the reading options, for --profile.")
 @jobs_option
+@target_option
 @reading_options
 def command(
     paths: tuple[str, ...],

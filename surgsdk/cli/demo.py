@@ -12,7 +12,7 @@ from surgsdk.trajectory import Trajectory
 
 @click.command()
 def command() -> None:
-    """Score good and bad simulated cuts with the bundled model."""
+    """Score good and bad simulated cuts with the bundled models."""
     from surgsdk.simulate import Faults, Hesitation, Style, Swerve, simulate_cut
 
     attempts = {
@@ -34,8 +34,29 @@ def command() -> None:
             _verdict(scorer, Trajectory(good.time, good.position * 1000, good.rotation)),
         ]
     )
-    click.echo("The bundled model was trained on simulated cuts, and these are simulated too.\n", err=True)
+    click.echo("The bundled models were trained on simulated cuts, and these are simulated too.\n", err=True)
     write_aligned(sys.stdout, ["cut", "rubric", "score (90% interval)"], rows)
+    click.echo()
+    write_aligned(
+        sys.stdout, ["along a curved, planned line", "rubric", "score (90% interval)"], _incisions()
+    )
+
+
+def _incisions() -> list[list[str]]:
+    from surgsdk.simulate import Faults, Line, Misses, Style, simulate_incision, with_approach
+
+    attempts = {
+        "on the line, from 5 cm above it": (Faults(), Misses()),
+        "5 mm to the side": (Faults(), Misses(offset=0.005)),
+        "3 cm too far": (Faults(overshoot=0.3), Misses()),
+        "backwards": (Faults(), Misses(backwards=True)),
+        "20 cm in the air": (Faults(), Misses(height=0.2)),
+    }
+    scorer, rows = Scorer.load("incision"), []
+    for name, (faults, misses) in attempts.items():
+        cut = simulate_incision(Line(bend=1.0), faults, misses, Style(), seed=1)
+        rows.append([name, f"{cut.score:.1f}", _verdict(scorer, with_approach(cut.trajectory, 0.05))])
+    return rows
 
 
 def _verdict(scorer: Scorer, trajectory: Trajectory) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from surgsdk.cli.options import jobs_option, reading_options, scale_option, scheduler_option
+from surgsdk.cli.options import jobs_option, reading_options, scale_option, scheduler_option, target_option
 from surgsdk.cli.train import training_options
 from surgsdk.errors import needs_extra
 from surgsdk.formats import ReadOptions
@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 @training_options
 @jobs_option
 @scheduler_option
+@target_option
 @reading_options
 def command(
     labels: str,

@@ -2,7 +2,7 @@
 
 import click
 
-from surgsdk.cli.options import reading_options
+from surgsdk.cli.options import reading_options, target_option
 from surgsdk.cli.retraining import load_rated, retraining_options
 from surgsdk.cli.train import save
 from surgsdk.errors import needs_extra
@@ -14,6 +14,7 @@ from surgsdk.output.kinds import MODEL, check_output
 @click.argument("model_path", metavar="MODEL")
 @click.argument("labels")
 @retraining_options
+@target_option
 @reading_options
 def command(
     model_path: str,

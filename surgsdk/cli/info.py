@@ -45,6 +45,7 @@ def _facts(scorer: Scorer) -> dict[str, Any]:
         "tools": list(scorer.tools),
         "rotations": [tool.name for tool in inputs.tools if tool.has_rotation],
         "extras": list(scorer.extras),
+        "needs_target": scorer.needs_target,
         "axes": "openxr" if inputs.axes_known else "unknown",
         "view": VIEW_NAMES[inputs.view],
         "rate": inputs.rate,

@@ -17,7 +17,14 @@ model_option = click.option(
     "--model",
     required=True,
     metavar="MODEL",
-    help='A .surgmodel file, or "cut" for the bundled model, which was trained on simulated data.',
+    help='A .surgmodel file, or a bundled model, "cut" or "incision". These were trained on simulated data.',
+)
+# Beside `reading_options`, which puts it among the others.
+target_option = click.option(
+    "--target",
+    "target_file",
+    metavar="FILE",
+    help="The planned line: a table of x, y, z, normal_x, normal_y, normal_z. A sheet's target column comes first.",
 )
 scale_option = click.option(
     "--scale",
@@ -100,9 +107,14 @@ def reading_options(command: Command) -> Command:
 
     @functools.wraps(command)
     def with_reading(*args: Any, profile: str | None, **kwargs: Any) -> Any:
-        given = {option.name: kwargs.pop(option.name) for option in fields(ReadOptions)}
+        given = {each.name: kwargs.pop(each.name) for each in fields(ReadOptions) if each.name != "target"}
+        given["target"] = kwargs.pop("target_file", None)
         with wrong_call():
             reading = ReadOptions.of(profile, **given)
+            if reading.target:
+                from surgsdk.formats.targets import check_target_file
+
+                check_target_file(reading.target)
         return command(*args, reading=reading, **kwargs)
 
     return stacked(*_READING)(with_reading)

@@ -4,7 +4,7 @@ from typing import IO
 
 import click
 
-from surgsdk.cli.options import jobs_option, model_option, reading_options, wrong_call
+from surgsdk.cli.options import jobs_option, model_option, reading_options, target_option, wrong_call
 from surgsdk.formats import ReadOptions
 from surgsdk.model.items import item_findings
 from surgsdk.output.kinds import PAGE, check_output
@@ -41,6 +41,7 @@ from surgsdk.scoring.scorer import Scorer
     help="Also write a page for the class, and one for each trainee into FILE_trainees/.",
 )
 @jobs_option
+@target_option
 @reading_options
 def command(
     sheet: str,

@@ -2,7 +2,7 @@
 
 import click
 
-from surgsdk.cli.options import model_option, reading_options
+from surgsdk.cli.options import model_option, reading_options, target_option
 from surgsdk.formats import ReadOptions, read
 from surgsdk.output.kinds import PAGE, check_output
 from surgsdk.output.rows import printable
@@ -18,6 +18,7 @@ from surgsdk.scoring.scorer import Scorer
     type=click.FloatRange(0, 10),
     help="Say pass, fail, or undecided where the interval spans this score.",
 )
+@target_option
 @reading_options
 def command(path: str, output: str, model: str, pass_mark: float | None, reading: ReadOptions) -> None:
     """Show where one recording lost points, and what to improve."""

@@ -10,10 +10,17 @@ from typing import IO, Any
 
 import click
 
-from surgsdk.batch.discovery import find_recordings
+from surgsdk.batch.discovery import find_recordings, with_targets
 from surgsdk.batch.outcome import outcome_of
 from surgsdk.batch.workers import ordered_map
-from surgsdk.cli.options import jobs_option, model_option, reading_options, scheduler_option, wrong_call
+from surgsdk.cli.options import (
+    jobs_option,
+    model_option,
+    reading_options,
+    scheduler_option,
+    target_option,
+    wrong_call,
+)
 from surgsdk.formats.options import ReadOptions
 from surgsdk.output.notes import tell
 from surgsdk.output.progress import track
@@ -54,6 +61,7 @@ _FIELDS = (
 )
 @jobs_option
 @scheduler_option
+@target_option
 @reading_options
 def command(
     paths: tuple[str, ...],
@@ -73,6 +81,8 @@ def command(
     with wrong_call():
         scorer = Scorer.load(model)
         files = find_recordings(_apart_from(output, paths) if output else paths)
+        aimed = with_targets(files, paths, reading.target)
+    files = [file for file, _ in aimed]
     # A cluster's workers have working folders of their own.
     work = partial(_score, scorer, reading, passes, seed, os.getcwd() if scheduler else "")  # noqa: PTH109
     unscored = 0
@@ -84,7 +94,7 @@ def command(
             tell(record["file"], record["notes"])
             yield record
 
-    records = track(ordered_map(work, files, jobs, scheduler), "Scoring", len(files), show=len(files) > 1)
+    records = track(ordered_map(work, aimed, jobs, scheduler), "Scoring", len(files), show=len(files) > 1)
     with replacing(output) if output else nullcontext(standard_output()) as file:
         _write(file, form or Path(output or "").suffix[1:].lower(), reported(records), files, scorer)
     if unscored:
@@ -95,8 +105,15 @@ def command(
 
 
 def _score(
-    scorer: Scorer, reading: ReadOptions, passes: int | None, seed: int, folder: str, file: str
+    scorer: Scorer,
+    reading: ReadOptions,
+    passes: int | None,
+    seed: int,
+    folder: str,
+    item: tuple[str, Path | None],
 ) -> Record:
+    file, target = item
+    reading = reading.aimed_at((own := target or reading.target) and Path(folder, own))
     path = os.path.join(folder, file) if folder else file  # noqa: PTH118
     trajectory, result, error = outcome = outcome_of(scorer, path, reading, passes, seed)
     record: Record = dict.fromkeys(_FIELDS)

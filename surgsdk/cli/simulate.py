@@ -19,9 +19,9 @@ from surgsdk.output.rows import write_csv as write_table
 @click.option("--attempts", "--cuts", type=click.IntRange(1), default=10, help="In each session.")
 @click.option(
     "--task",
-    type=click.Choice(["cut", "rings"]),
+    type=click.Choice(["cut", "incision", "rings"]),
     default="cut",
-    help="A straight scalpel cut, or a needle passed through rings by two hands with grippers.",
+    help="A straight scalpel cut, one along a planned line, or a needle passed through rings by two hands.",
 )
 @click.option("--seed", type=click.IntRange(0), default=0)
 def command(folder: Path, participants: int, sessions: int, attempts: int, task: str, seed: int) -> None:
@@ -29,7 +29,7 @@ def command(folder: Path, participants: int, sessions: int, attempts: int, task:
 
     Over the sessions everyone improves, and the "coached" group faster than the "control" group.
     """
-    from surgsdk.simulate import Cut, Procedure, simulate_course, simulate_procedures
+    from surgsdk.simulate import Cut, Procedure, simulate_course, simulate_incisions, simulate_procedures
 
     if folder.exists() and any(folder.iterdir()):
         raise Error("is not empty. Give a new folder, so that no recording is overwritten.", folder)
@@ -38,7 +38,10 @@ def command(folder: Path, participants: int, sessions: int, attempts: int, task:
     except OSError as error:
         raise Error(f"cannot be made: {error.strerror}.", folder) from error
 
-    simulate, noun = (simulate_course, "cut") if task == "cut" else (simulate_procedures, "procedure")
+    simulate = (
+        simulate_procedures if task == "rings" else simulate_course if task == "cut" else simulate_incisions
+    )
+    noun = "procedure" if task == "rings" else task
     total = participants * sessions * attempts
 
     def rows() -> Iterator[list[object]]:

@@ -2,7 +2,7 @@
 
 import click
 
-from surgsdk.cli.options import jobs_option, model_option, reading_options
+from surgsdk.cli.options import jobs_option, model_option, reading_options, target_option
 from surgsdk.formats import ReadOptions
 from surgsdk.output.kinds import PAGE, check_output, check_study_tables
 from surgsdk.output.rows import printable
@@ -28,6 +28,7 @@ from surgsdk.scoring.scorer import Scorer
     "--sessions", metavar="A,B,...", help="The sessions in order, where their names do not give it."
 )
 @jobs_option
+@target_option
 @reading_options
 def command(
     sheet: str,

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from surgsdk.cli.options import Command, device_option, reading_options, scale_option, seed_option, stacked
+from surgsdk.cli.options import (
+    Command,
+    device_option,
+    reading_options,
+    scale_option,
+    seed_option,
+    stacked,
+    target_option,
+)
 from surgsdk.errors import needs_extra
 from surgsdk.formats import ReadOptions
 from surgsdk.output.kinds import MODEL, check_output
@@ -71,6 +79,7 @@ def training_options(command: Command) -> Command:
 @click.option(
     "--strip", is_flag=True, help="Leave out what only finetune and adapt need, for a smaller file."
 )
+@target_option
 @reading_options
 def command(
     paths: tuple[str, ...],
@@ -115,15 +124,15 @@ def _on_ratings(
 
 
 def _on_demonstrations(paths: tuple[str, ...], output: str, options: Options, reading: ReadOptions) -> Model:
-    from surgsdk.batch.discovery import find_recordings
+    from surgsdk.batch.discovery import find_recordings, with_targets
 
-    files = find_recordings(paths)
+    files, targets = zip(*with_targets(find_recordings(paths), paths, reading.target), strict=True)
     check_output(output, MODEL, [*paths, *files])
     with needs_extra("train"):
         from surgsdk.training.demonstrations import train_on_demonstrations
         from surgsdk.training.examples import read_task
 
-        return train_on_demonstrations(list(read_task(files, reading, progress=True).values()), options)
+        return train_on_demonstrations(list(read_task(files, reading, True, targets).values()), options)
 
 
 def save(model: Model, output: str) -> None:

@@ -99,7 +99,7 @@ def assemble(table: Table, options: ReadOptions, source: str) -> Reading:
     trajectory = pieces[0] if len(pieces) == 1 else _merged(pieces, list(named), table)
     if reference:
         trajectory = _relative_to_last(trajectory)
-    _to_openxr(trajectory, axes)
+    to_openxr(trajectory, axes)
     trajectory.axes = "unknown" if axes == "unknown" else "as-is" if axes == "as-is" else "openxr"
     trajectory.source, trajectory.notes = source, tuple(dict.fromkeys(notes))
     trajectory.declared = ("units",) * bool(units) + ("time_units",) * bool(time_units)
@@ -172,7 +172,7 @@ def _is_timed(poses: Trajectory) -> bool:
     return bool(np.isfinite(poses.time).all() and (np.diff(poses.time) >= 0).all())
 
 
-def _to_openxr(poses: Trajectory, axes: str) -> None:
+def to_openxr(poses: Trajectory, axes: str) -> None:
     flat = None if poses.rotation is None else poses.rotation.reshape(-1, 4)
     if (
         axes == "dvrk"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from surgsdk.formats.flags import find_flags
 from surgsdk.formats.names import snake
+from surgsdk.formats.target_line import target_line
 from surgsdk.output import rows
 from surgsdk.output.replacing import PathLike, replacing
 from surgsdk.trajectory import Trajectory
@@ -43,6 +44,8 @@ def _pieces(trajectory: Trajectory) -> Iterator[str]:
         yield "# axes: openxr\n"
     rows.write_csv(header := io.StringIO(), list(columns), ())
     yield header.getvalue()
+    if trajectory.target:
+        yield target_line(trajectory.target)
     for start in range(0, len(trajectory), _ROWS_AT_ONCE):
         cells = (map(repr, values[start : start + _ROWS_AT_ONCE].tolist()) for values in columns.values())
         yield "".join(",".join(row) + "\n" for row in zip(*cells, strict=True))

@@ -1,8 +1,9 @@
 """What a file does not say about itself, and the TOML profiles that keep it."""
 
 import json
+import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from surgsdk.errors import Error
@@ -35,6 +36,7 @@ class ReadOptions:
         rate: frames per second, for a file without times.
         axes: the file's convention, or "as-is" for the word that it is the model's own.
         quaternion_order: for columns whose names do not give it.
+        target: the file of a planned line, which takes the place of any that the recording carries.
         angles: what three angles are: turns about the tool's own axes in an order such as "yxz", or a "rotvec".
     """
 
@@ -47,6 +49,7 @@ class ReadOptions:
     rate: float | None = None
     axes: str | None = None
     quaternion_order: str | None = None
+    target: str | None = None
     angles: str | None = None
 
     def __post_init__(self) -> None:
@@ -62,6 +65,9 @@ class ReadOptions:
         if not isinstance(self.relative_to, str | None):
             raise Error(f"relative_to is the name of a tool, not {self.relative_to!r}.")
         object.__setattr__(self, "columns", {str(name): _names(own) for name, own in self.columns.items()})
+        if not isinstance(self.target, str | os.PathLike | None):
+            raise Error("target is the name of a file here. Give a Target to score, or to aimed_at.")
+        object.__setattr__(self, "target", self.target and os.fspath(self.target))
         object.__setattr__(self, "tools", _names(self.tools))
 
     def __hash__(self) -> int:
@@ -83,6 +89,10 @@ class ReadOptions:
                 option=name,
             )
         return given or (None if stated == "unknown" else stated)
+
+    def aimed_at(self, target: PathLike | None) -> ReadOptions:
+        """With this file of a target, as a sheet's row gives it. None changes nothing."""
+        return self if target is None else replace(self, target=os.fspath(target))
 
     def doubts(self, trajectory: Trajectory) -> tuple[list[Error], list[str]]:
         """Problems and warnings about the units of what was read with these options."""

@@ -13,6 +13,7 @@ from surgsdk.formats.finding import is_bag_folder
 from surgsdk.formats.options import ReadOptions
 from surgsdk.formats.source import BAGS, read_bytes, text_of
 from surgsdk.formats.table import Table
+from surgsdk.formats.target_line import take_target_line
 from surgsdk.output.notes import tell
 from surgsdk.trajectory import Trajectory
 
@@ -38,11 +39,22 @@ def read(source: Any, options: ReadOptions | None = None, /, **settings: Any) ->
 
 def examine(source: Any, options: ReadOptions | None = None) -> Reading:
     """Reads on past every problem that it can, and lists them; raises one that it cannot pass. Logs nothing."""
+    return examine_table(source, options)[0]
+
+
+def examine_table(source: Any, options: ReadOptions | None = None) -> tuple[Reading, Table]:
+    """Likewise, with all of the file's columns."""
     name = os.fsdecode(source) if isinstance(source, str | os.PathLike) else "the table"
     options = options or _DEFAULTS
     try:
         with np.errstate(all="ignore"):  # lost poses are NaN or huge
-            return assemble(_table(source, options), options, name)
+            table = _table(source, options)
+            reading = assemble(table, options, name)
+            if table.target_line or options.target:
+                from surgsdk.formats.targets import aim
+
+                aim(reading, table.target_line, options)
+            return reading, table
     except Error as error:
         raise error.about(name) from None
 
@@ -75,7 +87,10 @@ def _table(source: Any, options: ReadOptions) -> Table:
     text = text_of(data)
     del data
     try:
-        return _from_text(text, options)
+        text, target_line = take_target_line(text)
+        table = _from_text(text, options)
+        table.target_line = target_line
+        return table
     except csv.Error as error:
         raise Error(f"cannot be read as a table: {error}.") from error
 

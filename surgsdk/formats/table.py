@@ -26,6 +26,7 @@ class Table:
         stated: reading options that the file gives itself, such as {"axes": "openxr"}.
         notes: what the user should know of a file that can be used.
         problems: why it cannot. Reading goes on after one where it can, so that `check` lists them all.
+        target_line: the line in which a native CSV carries its target.
     """
 
     layout: Layout
@@ -37,6 +38,7 @@ class Table:
     headers: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     problems: list[Error] = field(default_factory=list)
+    target_line: str = ""
 
     def complain(self, rows: Sequence[int], text: str, option: str | None = None) -> None:
         """Records a problem that `text` describes for the first of these rows."""

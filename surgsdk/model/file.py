@@ -20,7 +20,8 @@ FORMAT_VERSION = 2
 _HEADER = struct.Struct("<8sII")
 _SECTION = struct.Struct("<4sI")
 _LONGEST_NAME = 256  # characters, so that it is within the runtime's 1,024 bytes
-_NO_RESTING = codec.encode((0,), tuple[int, ...])  # read only in format 1, whose inputs end before that array
+# Format 1's inputs end before `resting` and `needs_target`.
+_FORMAT_1_END = codec.encode((0,), tuple[int, ...]) + codec.encode(False)
 
 
 @dataclass(frozen=True)
@@ -149,10 +150,10 @@ class Model:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        _runtime.Model(data, 0)  # the one validator
+        needs_target = _runtime.Model(data, 0).needs_target()  # the one validator
         sections = unpack(data)
         return cls(
-            codec.decode(sections[b"INPT"] + _NO_RESTING, Inputs),
+            replace(codec.decode(sections[b"INPT"] + _FORMAT_1_END, Inputs), needs_target=needs_target),
             codec.decode(sections[b"NETW"], Network),
             codec.decode(sections[b"SCOR"], Scoring),
             codec.decode(sections[b"GARD"], Guards),

@@ -37,6 +37,7 @@ class Inputs:
     gain: Float32 = field(default_factory=lambda: np.zeros(0, np.float32))
     # How far a tool strays while it waits, in metres, and then each extra channel. It is empty in format 1.
     resting: Float32 = field(default_factory=lambda: np.zeros(0, np.float32))
+    needs_target: bool = False  # only in the view of measures, which then has more of them
 
     def motion(self, trajectory: Trajectory) -> _runtime.Motion:
         """The trajectory in the runtime's own preprocessing."""

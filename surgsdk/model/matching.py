@@ -10,7 +10,7 @@ from surgsdk.trajectory import Trajectory
 
 def select(trajectory: Trajectory, tools: tuple[str, ...], extras: tuple[str, ...]) -> _runtime.Recording:
     """The named tools and channels, in that order. A lone tool may go by any name."""
-    given = trajectory.tools
+    given, target = trajectory.tools, trajectory.target
     for name in extras:
         if name not in trajectory.extras:
             raise Error(
@@ -22,7 +22,7 @@ def select(trajectory: Trajectory, tools: tuple[str, ...], extras: tuple[str, ..
     chosen = [0] if is_lone else [given.index(name) for name in tools]
     if trajectory.interpolated is not None and len(chosen) < len(given):
         trajectory = _frames(trajectory, ~trajectory.interpolated[:, chosen].all(1))
-    return _runtime.Recording(trajectory, chosen, extras)
+    return _runtime.Recording(trajectory, chosen, extras, target and target.among(tools, is_lone))
 
 
 def _frames(whole: Trajectory, kept: Bool) -> Trajectory:

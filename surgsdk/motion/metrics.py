@@ -23,11 +23,40 @@ METRICS = {
     "log_jerk": "",
     "coordination": "",
 }
+# Likewise, in the order of SURGSDK_TARGET_METRIC_*.
+TARGET_METRICS = {
+    "distance": "m",
+    "max_distance": "m",
+    "depth": "m",
+    "max_depth": "m",
+    "coverage": "",
+    "overshoot": "m",
+    "direction": "",
+    "blade_angle": "rad",
+    "lean": "rad",
+    "contact_time": "s",
+}
 
 
 def measure(trajectory: Trajectory) -> dict[str, dict[str, float]]:
     """Like `metrics`, for a trajectory whose units have been checked."""
-    return by_name(tools_of(trajectory), ask(_runtime.Motion.metrics, trajectory))
+    named = by_name(tools_of(trajectory), ask(_runtime.Motion.metrics, trajectory))
+    if trajectory.target:
+        found, tool = ask(_runtime.Motion.target_metrics, trajectory), cutting_tool(trajectory)
+        named[trajectory.tools[tool]] |= against_target(found, trajectory.has_rotation(tool))
+    return named
+
+
+def cutting_tool(trajectory: Trajectory) -> int:
+    """The index of the tool that should follow its target."""
+    name = trajectory.target and trajectory.target.tool
+    return trajectory.tools.index(name) if name in trajectory.tools else 0
+
+
+def against_target(values: Sequence[float], has_rotation: bool) -> dict[str, float]:
+    """Names the runtime's values, leaving out the angles of a tool that has only a position."""
+    named = dict(zip(TARGET_METRICS, values, strict=True))
+    return {name: value for name, value in named.items() if has_rotation or TARGET_METRICS[name] != "rad"}
 
 
 def smoothed(trajectory: Trajectory) -> Trajectory:

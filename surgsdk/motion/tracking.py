@@ -21,7 +21,7 @@ def mark_lost(trajectory: Trajectory) -> Trajectory:
 
 def tracked(trajectory: Trajectory) -> Bool:
     """(M, tools): whether the runtime takes each pose for a real one."""
-    return ask(_runtime.Motion.tracked, trajectory)
+    return ask(_runtime.Motion.tracked, trajectory.aimed_at(None))
 
 
 def ask[T](question: Callable[[_runtime.Motion], T], trajectory: Trajectory) -> T:

@@ -139,7 +139,7 @@ def assess(
 
 
 def _attempt(scorer: Scorer, reading: ReadOptions | None, row: Row) -> Attempt:
-    outcome = outcome_of(scorer, row.file, reading)
+    outcome = outcome_of(scorer, row.file, row.reading(reading))
     if outcome.trajectory is not None:
         tell(outcome.trajectory.source, outcome.trajectory.notes)
     problem = outcome.error.detail if outcome.error else None

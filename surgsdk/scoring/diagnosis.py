@@ -19,6 +19,9 @@ def diagnose(error: Error, trajectory: Trajectory, model: Model) -> Error:
     time = trajectory.time
     with np.errstate(invalid="ignore", over="ignore"):
         disordered = np.flatnonzero(~np.isfinite(time) | (np.diff(time, prepend=-np.inf) < 0))
+    if model.inputs.needs_target and trajectory.target is None and not isinstance(error, Refused):
+        advice = "Give --target FILE, or a target column in the sheet (in Python: target=)."
+        return replace(error, cause=f"The model needs a target, the planned line. {advice}", option="target")
     if not isinstance(error, Refused):
         return replace(error, place=f"frame {disordered[0] + 1}") if len(disordered) else error
     if error.reason is Reason.TRACKING_LOST:  # which is what missing rotations look like to the runtime

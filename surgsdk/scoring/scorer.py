@@ -21,12 +21,13 @@ if TYPE_CHECKING:
     from surgsdk.output.replacing import PathLike
     from surgsdk.scoring.level import Level
     from surgsdk.scoring.moments import Moment
+    from surgsdk.target import Target
 
 
 _LARGEST_FILE = 2**28
 _FORMAT_1 = b"SURGMODL\x01"  # which keeps its scale where only Python reads it
 _FIRST_ITEM = b"I000"
-_BUNDLED = f"{os.path.dirname(os.path.dirname(__file__))}/models/cut.surgmodel"  # noqa: PTH120
+_MODELS = f"{os.path.dirname(os.path.dirname(__file__))}/models"  # noqa: PTH120
 
 
 class Scorer:
@@ -41,10 +42,11 @@ class Scorer:
         self._idle: list[tuple[_runtime.Stream, float, int]] = []  # with the seconds and frames each holds
         self.tools = self._model.tools()
         self.extras = self._model.extras()
+        self.needs_target = self._model.needs_target()
 
     @classmethod
     def load(cls, source: PathLike | bytes | Model, max_tier: str | None = None) -> Self:
-        """From a path, a file's bytes or a trained model. "cut" is the bundled one, which knows only simulated cuts."""
+        """From a path, a file's bytes or a trained model. "cut" and "incision" are bundled, and simulated."""
         if isinstance(source, bytes | bytearray | memoryview):
             return cls(bytes(source), max_tier)
         if not isinstance(source, str | os.PathLike):
@@ -53,7 +55,7 @@ class Scorer:
             if isinstance(source, Model):
                 return cls(source.to_bytes(), max_tier)
             raise Error(f"load takes a path, a file's bytes or a trained model, not {type(source).__name__}.")
-        path = _BUNDLED if source == "cut" else source
+        path = f"{_MODELS}/{source}.surgmodel" if source in ("cut", "incision") else source
         try:
             with open(os.fspath(path), "rb") as file:  # noqa: PTH123 - pathlib takes longer to import than this
                 return cls(file.read(min(os.fstat(file.fileno()).st_size, _LARGEST_FILE) + 1), max_tier)
@@ -62,12 +64,29 @@ class Scorer:
         except (Error, TypeError, ValueError) as error:
             raise Error(str(error), source) from error
 
-    def score(self, recording: PathLike | Trajectory, passes: int | None = None, seed: int = 0) -> Result:
-        """Raises `Refused` where the motion cannot fairly be scored. `passes=0` turns dropout off."""
-        return Result.of(self._run(_runtime.Stream.score, recording, passes, seed), self.scale)
+    def score(
+        self,
+        recording: PathLike | Trajectory,
+        passes: int | None = None,
+        seed: int = 0,
+        *,
+        target: Target | None = None,
+    ) -> Result:
+        """Raises `Refused` where the motion cannot fairly be scored. `passes=0` turns dropout off.
+
+        A target takes the place of any that the recording carries.
+        """
+        return Result.of(
+            self._run(_runtime.Stream.score, as_trajectory(recording, target), passes, seed), self.scale
+        )
 
     def score_many(
-        self, recordings: Iterable[PathLike | Trajectory], passes: int | None = None, seed: int = 0
+        self,
+        recordings: Iterable[PathLike | Trajectory],
+        passes: int | None = None,
+        seed: int = 0,
+        *,
+        target: Target | None = None,
     ) -> list[Result | Error]:
         """Each one's result or, in its place, its error: one bad file does not stop the rest."""
         if isinstance(recordings, str) or not isinstance(recordings, Iterable):
@@ -75,7 +94,7 @@ class Scorer:
         outcomes: list[Result | Error] = []
         for recording in recordings:
             try:
-                outcomes.append(self.score(recording, passes, seed))
+                outcomes.append(self.score(recording, passes, seed, target=target))
             except Error as error:
                 error.__cause__ = error.__context__ = None  # their tracebacks hold the whole recording
                 outcomes.append(error.with_traceback(None))
@@ -88,18 +107,31 @@ class Scorer:
         return pool(self._model, self.scale, results)
 
     def explain(
-        self, recording: PathLike | Trajectory, passes: int | None = None, seed: int = 0
+        self,
+        recording: PathLike | Trajectory,
+        passes: int | None = None,
+        seed: int = 0,
+        *,
+        target: Target | None = None,
     ) -> list[Moment]:
         """What each stretch of the recording did to its score, against passing through it smoothly."""
         from surgsdk.scoring.moments import Moment
 
-        return [Moment(*moment) for moment in self._run(_runtime.Stream.explain, recording, passes, seed)]
+        trajectory = as_trajectory(recording, target)
+        return [Moment(*moment) for moment in self._run(_runtime.Stream.explain, trajectory, passes, seed)]
 
     def stream(
-        self, max_seconds: float | None = None, axes: str | None = None, max_rate: float | None = None
+        self,
+        max_seconds: float | None = None,
+        axes: str | None = None,
+        max_rate: float | None = None,
+        *,
+        target: Target | None = None,
     ) -> Stream:
         """A stream for poses in the model's own axes, or in "openxr", "unity", "unreal" or "ros" ones."""
-        return Stream(self._model, max_seconds or 0, axes, max_rate or 0, self.scale)
+        stream = Stream(self._model, max_seconds or 0, axes, max_rate or 0, self.scale)
+        stream.target = target
+        return stream
 
     def windows(self, recording: PathLike | Trajectory, seed: int = 0) -> Float32:
         """The network's input, (K, steps, channels), whether or not the motion is like the training data."""
@@ -169,10 +201,7 @@ class Scorer:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._data, self._max_tier)
 
-    def _run[T](
-        self, call: Callable[..., T], recording: PathLike | Trajectory, passes: int | None, seed: int
-    ) -> T:
-        trajectory = as_trajectory(recording)
+    def _run[T](self, call: Callable[..., T], trajectory: Trajectory, passes: int | None, seed: int) -> T:
         options = sampling(passes, seed)
         idle = self._stream_for(trajectory)
         try:
@@ -200,7 +229,9 @@ class Scorer:
         return _runtime.Stream(self._model, 0, seconds, frames / seconds), seconds, frames
 
 
-def as_trajectory(recording: PathLike | Trajectory) -> Trajectory:
+def as_trajectory(recording: PathLike | Trajectory, target: Target | None = None) -> Trajectory:
+    if target is not None:
+        return as_trajectory(recording).aimed_at(target)
     if isinstance(recording, Trajectory):
         return recording
     from surgsdk.formats.reader import examine

@@ -2,18 +2,28 @@
 
 from collections.abc import Mapping
 from operator import index
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from surgsdk import _runtime
 from surgsdk.errors import Error
 from surgsdk.model.matching import check_axes, check_rotations, select
 from surgsdk.scoring.result import Result, Scale
-from surgsdk.trajectory import AXES, Trajectory
+from surgsdk.trajectory import AXES, Trajectory, checked_target
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from surgsdk.scoring.moments import Moment
+    from surgsdk.target import Target
+
+_UNDER_WAY, _ENDED = 2, 3  # SURGSDK_ATTEMPT_STATE_*
+
+
+class Attempt(NamedTuple):
+    """When the tool touched down and lifted off, in the stream's own times."""
+
+    start: float
+    end: float
 
 
 def sampling(passes: int | None, seed: int) -> tuple[int, int]:
@@ -55,6 +65,33 @@ class Stream:
         self._stream = _runtime.Stream(model, AXES.index(axes), seconds, rate)
         self._model, self._extras, self._rotations = model, model.extras(), model.rotations()
         self._axes, self._scale = axes, scale
+        self._target: Target | None = None
+        self.is_under_way = False  # whether `next_attempt` stopped within an attempt
+
+    @property
+    def target(self) -> Target | None:
+        """The planned line, in the stream's axes. It outlasts resets, and may be set for each attempt."""
+        return self._target
+
+    @target.setter
+    def target(self, target: Target | None) -> None:
+        aimed = checked_target(target)
+        self._stream.set_target(aimed and aimed.among(self._model.tools(), is_alone=True))
+        self._target, self.is_under_way = target, False
+
+    def next_attempt(self) -> Attempt | None:
+        """The next attempt at the target that has ended, if one has. `score` and `explain` are then of it."""
+        state, start, end = self._stream.next_attempt()
+        self.is_under_way = state == _UNDER_WAY
+        return Attempt(start, end) if state == _ENDED else None
+
+    def target_metrics(self) -> dict[str, float]:
+        """How the action lies against the target, as `surgsdk.metrics` gives it."""
+        from surgsdk.motion.metrics import against_target
+
+        values, tools = self._stream.target_metrics(), self._model.tools()
+        name = self._target and self._target.tool
+        return against_target(values, self._rotations[tools.index(name) if name in tools else 0])
 
     def push(
         self,
@@ -77,7 +114,7 @@ class Stream:
             raise Error("A frame's time, position, rotation and extras must be numbers.") from None
 
     def extend(self, trajectory: Trajectory) -> None:
-        """Adds each of its frames."""
+        """Adds each of its frames. A stream that has no target takes the trajectory's."""
         if not isinstance(trajectory, Trajectory):
             raise Error("extend takes a Trajectory. surgsdk.read makes one from a file.")
         if self._axes is None:
@@ -85,7 +122,9 @@ class Stream:
         elif trajectory.axes == "openxr" != self._axes:
             raise Error("This stream converts from other axes, but the trajectory is already in OpenXR's.")
         check_rotations(trajectory, self._model.tools(), self._rotations)
-        self._stream.extend(select(trajectory, self._model.tools(), self._extras))
+        if self._target is None and trajectory.target is not None:
+            self.target = trajectory.target
+        self._stream.extend(select(trajectory.aimed_at(None), self._model.tools(), self._extras))
 
     def score(self, passes: int | None = None, seed: int = 0, last_seconds: float | None = None) -> Result:
         """Scores the whole action so far or, for live feedback, only its end. The frames are kept."""
@@ -101,3 +140,4 @@ class Stream:
     def reset(self) -> None:
         """Forgets the action, and starts the next."""
         self._stream.reset()
+        self.is_under_way = False

@@ -10,6 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from surgsdk.errors import Error
+from surgsdk.formats.finding import SUFFIX
 from surgsdk.formats.header import split
 from surgsdk.formats.names import snake
 from surgsdk.formats.pose_names import names_a_position
@@ -39,6 +40,7 @@ _NAMES = {
     "session": ("session", "session_?(id|num|number|no)", "visit|day", "repetition|rep|attempt"),
     "group": ("group", "cohort|arm|condition|group_(id|name)"),
     "task": ("task", "exercise|procedure|drill|task_(id|name)"),
+    "target": ("target(_?(file|path))?",),
     "rater": (f"({RATER})(_id|_name)?",),
 }
 _FILE_WORDS = ("file", "path", "recording", "csv", "location", "trial", "video", "name")
@@ -140,6 +142,10 @@ def grid_of(text: str) -> Grid:
         else:
             cells += [""] * (width - len(cells))
             grid.rows.append((number, {role: from_text(cells[i]) for role, i in columns.items()}))
+    # Sheets also use that word for what was cut, or for a class.
+    if "target" in columns and not any(SUFFIX.search(cells["target"]) for _, cells in grid.rows):
+        for _, cells in grid.rows:
+            del cells["target"]
     return grid
 
 

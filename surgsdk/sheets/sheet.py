@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from surgsdk.errors import Error, listing
+from surgsdk.formats import ReadOptions
 from surgsdk.formats.finding import files_under
 from surgsdk.output.notes import tell
 from surgsdk.output.replacing import PathLike
@@ -39,6 +40,11 @@ class Row:
     task: str | None = None
     rating: float | None = None
     items: Mapping[str, float] = field(default_factory=dict, compare=False)  # in the raters' own units
+    target: Path | None = None  # the file of its planned line
+
+    def reading(self, options: ReadOptions | None) -> ReadOptions:
+        """The options to read its file with."""
+        return (options or ReadOptions()).aimed_at(self.target)
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,11 @@ def read_sheet(path: Source, scale: Sequence[float] | None = None, rated: bool =
 
 def listed_files(path: PathLike) -> list[Path]:
     """The recordings that a sheet names. One that is missing is kept as it was written."""
+    return list(listed_targets(path))
+
+
+def listed_targets(path: PathLike) -> dict[Path, Path | None]:
+    """Likewise, with each one's target."""
     grid = _grid(path)
     names = [cells["file"] for _, cells in grid.rows if cells["file"]]
     _raise_any(path, _errors(grid.overfull))
@@ -76,7 +87,8 @@ def listed_files(path: PathLike) -> list[Path]:
         except Error:
             return Path(path).parent / name
 
-    return list(dict.fromkeys(map(find, names)))
+    rows = (cells for _, cells in grid.rows if cells["file"])
+    return {find(cells["file"]): find(cells["target"]) if cells.get("target") else None for cells in rows}
 
 
 def examine_sheet(
@@ -101,6 +113,8 @@ def examine_sheet(
         try:
             if cells["file"]:
                 row = Row(matcher.find(cells["file"]), labels.pop("participant") or "", **labels, rating=mean)
+                if cells.get("target"):
+                    row = replace(row, target=matcher.find(cells["target"]))
                 first = entries.setdefault(os.path.realpath(row.file), _Entry(number, row, each))
                 first.cells.append(cells)
                 if first.number != number and first.merge(row, each):
@@ -165,8 +179,8 @@ def _label(role: str, cell: str, spellings: dict[tuple[str, str], str]) -> str |
 
 
 def _unlisted(rows: Sequence[Row]) -> list[str]:
-    listed = {row.file for row in rows}
-    suffixes = {file.suffix for file in listed}
+    listed = {file for row in rows for file in (row.file, row.target)}
+    suffixes = {row.file.suffix for row in rows}
     folders = dict.fromkeys(row.file.parent for row in rows)
     beside = (Path(file) for folder in folders for file in files_under(str(folder), deep=False))
     names = [f.name for f in beside if f not in listed and f.suffix in suffixes and not is_sheet(str(f))]

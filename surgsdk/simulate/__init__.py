@@ -1,6 +1,6 @@
 """Simulated recordings, each graded 0-10 by a rubric of its faults."""
 
-from surgsdk.simulate.course import simulate_cohort, simulate_course, simulate_procedures
+from surgsdk.simulate.course import simulate_cohort, simulate_course, simulate_incisions, simulate_procedures
 from surgsdk.simulate.cut import (
     Cut,
     Faults,
@@ -9,13 +9,17 @@ from surgsdk.simulate.cut import (
     Swerve,
     simulate_cut,
 )
+from surgsdk.simulate.incision import Line, Misses, simulate_incision
 from surgsdk.simulate.procedure import Mishap, Procedure, ProcedureFaults, ProcedureStyle, simulate_procedure
+from surgsdk.simulate.session import simulate_session, with_approach
 
 __all__ = [
     "Cut",
     "Faults",
     "Hesitation",
+    "Line",
     "Mishap",
+    "Misses",
     "Procedure",
     "ProcedureFaults",
     "ProcedureStyle",
@@ -24,6 +28,10 @@ __all__ = [
     "simulate_cohort",
     "simulate_course",
     "simulate_cut",
+    "simulate_incision",
+    "simulate_incisions",
     "simulate_procedure",
     "simulate_procedures",
+    "simulate_session",
+    "with_approach",
 ]

@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from surgsdk.simulate.cut import Cut, Faults, Style, simulate_cut
+from surgsdk.simulate.incision import Line, Misses, simulate_incision
 from surgsdk.simulate.procedure import RINGS, Procedure, ProcedureFaults, ProcedureStyle, simulate_procedure
+from surgsdk.simulate.session import with_approach
 
 _LEARNING_RATES = {"control": 0.1, "coached": 0.35}  # the share of their faults that people lose each session
 
@@ -24,6 +26,19 @@ def simulate_cohort(participants: int, cuts_each: int, seed: int) -> list[tuple[
     return [
         (participant, cut) for participant, _, _, cut in simulate_course(participants, 1, cuts_each, seed)
     ]
+
+
+def simulate_incisions(
+    participants: int, sessions: int, cuts_each: int, seed: int
+) -> Iterator[tuple[str, str, int, Cut]]:
+    """(participant, group, session, cut), each along a line of its own, with approach and lift-off."""
+    rng = np.random.default_rng(seed)
+    for who, group, session, style, skill in _attempts(participants, sessions, cuts_each, Style.draw, rng):
+        # Misses cost points too, so the same skill comes with fewer of the other faults.
+        faults, misses = Faults.draw(0.25 + 0.75 * skill, rng), Misses.draw(skill, rng)
+        cut = simulate_incision(Line.draw(rng), faults, misses, style, int(rng.integers(2**32)))
+        whole = with_approach(cut.trajectory, rng.uniform(0.01, 0.1), int(rng.integers(2**32)))
+        yield who, group, session, Cut(whole, cut.score, (), ())
 
 
 def simulate_procedures(

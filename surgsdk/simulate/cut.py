@@ -157,8 +157,10 @@ class Cut:
     swerves: tuple[Span, ...]
 
 
-def simulate_cut(faults: Faults, style: Style, seed: int, rate: float = 90.0) -> Cut:
-    """One cut, recorded at `rate` frames a second."""
+def simulate_cut(
+    faults: Faults, style: Style, seed: int, rate: float = 90.0, length: float = CUT_LENGTH
+) -> Cut:
+    """One cut of this length, recorded at `rate` frames a second."""
     rng = np.random.default_rng(seed)
     stroke_seconds = style.pace * rng.uniform(0.9, 1.1) * (1.0 + 0.1 * faults.restarts)
     shares = rng.dirichlet(np.full(faults.restarts + 1, 12.0))
@@ -183,7 +185,7 @@ def simulate_cut(faults: Faults, style: Style, seed: int, rate: float = 90.0) ->
     progress = progress_at(time)
     waited = np.maximum(before - time, time - duration + after)
     sway = style.sway * np.clip(waited / _SETTLING, 0.0, 1.0)[:, None]
-    position = _position(time, progress, faults, style, rng) + sway * noise(time, (0.2, 1.5), rng)
+    position = _position(time, progress, faults, style, length, rng) + sway * noise(time, (0.2, 1.5), rng)
     rotation = _rotation(time, progress, faults, style, np.radians(1000.0 * sway), rng)
     position += rng.normal(0.0, style.jitter, position.shape)
 
@@ -208,9 +210,9 @@ def _soft_ramp(seconds: Float64) -> Float64:
 
 
 def _position(
-    time: Float64, progress: Float64, faults: Faults, style: Style, rng: np.random.Generator
+    time: Float64, progress: Float64, faults: Faults, style: Style, length: float, rng: np.random.Generator
 ) -> Float64:
-    along = CUT_LENGTH * (1.0 - faults.shortfall + faults.overshoot) * progress
+    along = length * (1.0 - faults.shortfall + faults.overshoot) * progress
     along += faults.sawing * np.sin(np.pi * progress) * np.sin(2.0 * np.pi * rng.uniform(2.0, 3.5) * progress)
     depth = rng.uniform(0.002, 0.004) * np.sin(np.pi * progress)
     across = faults.drift * np.sin(np.pi * progress ** rng.uniform(1.0, 1.5))

@@ -18,14 +18,15 @@ class Caller {
 
   void run() {
     static const support::Model kModels[] = {support::load("auto"), support::load("cut"),
-                                             support::load("skill")};
-    const support::Model& model = kModels[between(0, 2)];
+                                             support::load("skill"),
+                                             support::load("../../surgsdk/models/incision")};
+    const support::Model& model = kModels[between(0, 3)];
     stream_ =
         support::open(model, rarely() ? any<float>() : 8, rarely() ? any<float>() : 100, between(-1, 5));
     for (int calls = 0; calls < 24 && data_.remaining_bytes() > 0; ++calls) {
-      const auto call =
-          data_.PickValueInArray({&Caller::push_any, &Caller::push_cut, &Caller::score, &Caller::explain,
-                                  &Caller::measure, &Caller::predict, &Caller::reset});
+      const auto call = data_.PickValueInArray({&Caller::push_any, &Caller::push_cut, &Caller::score,
+                                                &Caller::explain, &Caller::measure, &Caller::predict,
+                                                &Caller::reset, &Caller::aim, &Caller::find_attempt});
       (this->*call)();
     }
   }
@@ -97,6 +98,21 @@ class Caller {
     float variance[SURGSDK_MAX_CLASSES] = {};
     surgsdk_stream_predict(stream_.get(), &chosen, window.data(), 1, steps, mean, variance);
     require(std::isfinite(mean[0]) && std::isfinite(variance[0]));
+  }
+
+  void aim() {
+    float path[] = {0, 1, -0.4F, 0.05F, 1, -0.4F, 0.1F, 1, -0.4F}, normal[] = {0, 1, 0};
+    while (rarely()) path[between(0, 8)] = any<float>();
+    if (rarely()) normal[between(0, 2)] = any<float>();
+    surgsdk_stream_set_target(stream_.get(), rarely() ? 1 : 0, path, between(-1, 3), normal, 1);
+  }
+
+  void find_attempt() {
+    surgsdk_attempt attempt{.size = sizeof attempt};
+    surgsdk_stream_next_attempt(stream_.get(), &attempt);
+    float metrics[SURGSDK_TARGET_METRIC_COUNT] = {};
+    surgsdk_stream_target_metrics(stream_.get(), nullptr, metrics, SURGSDK_TARGET_METRIC_COUNT);
+    require(std::ranges::all_of(metrics, [](float value) { return std::isfinite(value); }));
   }
 
   void reset() {

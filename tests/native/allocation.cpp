@@ -68,6 +68,39 @@ TEST_CASE("pushing, scoring, explaining and measuring allocate nothing") {
   }
 }
 
+TEST_CASE("setting a target of 10,000 points, and finding and judging attempts at it, take no memory") {
+  const Model model = load("../../surgsdk/models/incision");
+  const Stream stream = open(model);
+  constexpr int kPoints = 10000;
+  std::vector<float> path;
+  for (int i = 0; i < kPoints; ++i)
+    path.insert(path.end(), {0.1F * static_cast<float>(i) / kPoints, 1, -0.4F});
+  const float up[] = {0, 1, 0};
+  float metrics[SURGSDK_TARGET_METRIC_COUNT] = {};
+  surgsdk_attempt attempt{.size = sizeof attempt};
+  int scored = 0;
+
+  const long before = allocations;
+  const surgsdk_status set = surgsdk_stream_set_target(stream.get(), 0, path.data(), kPoints, up, 1);
+  for (int frame = 0; frame < 50 * 4 * 90; ++frame) {
+    const double seconds = frame % (4 * 90) / 90.0;
+    surgsdk_pose pose = cut_pose(seconds);
+    if (seconds > kCutSeconds)
+      pose.position[1] += static_cast<float>(0.1 * std::sin(3.14159 * (seconds - kCutSeconds)));
+    surgsdk_stream_push(stream.get(), frame / 90.0, &pose, 1, nullptr, 0);
+    surgsdk_stream_next_attempt(stream.get(), &attempt);
+    if (attempt.state != SURGSDK_ATTEMPT_STATE_ENDED) continue;
+    scored += score(stream.get()).status == SURGSDK_OK ? 1 : 0;
+    surgsdk_stream_target_metrics(stream.get(), nullptr, metrics, SURGSDK_TARGET_METRIC_COUNT);
+  }
+  const long after = allocations;
+
+  CHECK(set == SURGSDK_OK);
+  CHECK(scored == 50);
+  CHECK(metrics[SURGSDK_TARGET_METRIC_COVERAGE] > 0.95);
+  CHECK(after == before);
+}
+
 TEST_CASE("each allocation of loading and set-up can fail, with a clean status and no leak") {
   for (const char* name : kModelNames) {
     const std::string path = model_path(name);

@@ -6,13 +6,14 @@ from pathlib import Path
 import pytest
 
 from platforms import motions, unity
-from platforms.tools import HERE, MODEL, ROOT, building, need, packer, run, sdk
+from platforms.tools import HERE, INCISION, MODEL, ROOT, building, need, packer, run, sdk
 
 
 @pytest.fixture(scope="session")
 def inputs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("inputs")
     shutil.copy(MODEL, folder)
+    shutil.copy(INCISION, folder)
     for engine in motions.ENGINES:
         for index in range(motions.CUTS):
             motions.frames(motions.cut(index), engine).tofile(folder / f"{engine}-{index}.frames")

@@ -7,7 +7,16 @@ from scipy.spatial.transform import Rotation
 
 from platforms.tools import MODEL
 from surgsdk import Refused, Scorer, Trajectory
-from surgsdk.simulate import Faults, Style, simulate_cohort, simulate_cut
+from surgsdk.simulate import (
+    Faults,
+    Line,
+    Misses,
+    Style,
+    simulate_cohort,
+    simulate_cut,
+    simulate_incision,
+    simulate_session,
+)
 
 FRAME = np.dtype([("time", "<f8"), ("position", "<f4", 3), ("rotation", "<f4", 4), ("valid", "<i4")])
 
@@ -74,3 +83,16 @@ def assert_native_scores(found):
     assert len(differences) > 90
     # Another C library may round a logarithm or a sine the other way.
     assert np.median(differences) < 1e-5 and max(differences) < 0.01
+
+
+LINE = Line(bend=0.8, dome=0.4, heading=1.0)
+
+
+def session():
+    """Three incisions along LINE, with fidgeting between them."""
+    faults = Faults(), Faults(tremor=0.001, shortfall=0.2), Faults(drift=0.005)
+    cuts = [
+        simulate_incision(LINE, each, Misses(), Style(), seed).trajectory for seed, each in enumerate(faults)
+    ]
+    whole, spans = simulate_session([*cuts, cuts[0]], seed=1, break_seconds=3)
+    return whole.between(None, spans[-1][0] - 1.5)

@@ -10,7 +10,7 @@ from pytest import approx
 
 import surgsdk
 from platforms import motions, unity
-from platforms.tools import HERE, MODEL, ROOT, cli, need, need_on_x86, run, train
+from platforms.tools import HERE, INCISION, MODEL, ROOT, cli, need, need_on_x86, run, train
 from surgsdk.formats import write_csv
 from surgsdk.simulate import simulate_cohort
 
@@ -94,6 +94,22 @@ def test_what_the_recorder_writes_trains_a_model_that_scores_alike_in_the_game_a
     in_game = [action["score"] for action in csharp("Answers.Recorded", tmp_path, model)]
     assert in_game == approx(scores_from_the_cli(paths, model), abs=0.006)  # which rounds
     assert np.corrcoef(in_game, [cut.score for _, cut in cohort])[0, 1] > 0.7
+
+
+def test_the_automatic_mode_finds_scores_and_saves_each_attempt_with_its_line(csharp, tmp_path):
+    session = motions.session()
+    motions.frames(session, "unity").tofile(tmp_path / "session")
+    place, rotation = motions.LINE.frames(np.linspace(0, motions.LINE.length, len(session.target.path)))
+    motions.frames(surgsdk.Trajectory(np.arange(len(place)), place, rotation), "unity").tofile(
+        tmp_path / "line"
+    )
+    found = csharp("TargetChecks.Session", "session", "line")
+    scorer, attempts = surgsdk.Scorer.load(INCISION), surgsdk.split(session).attempts
+    assert len(found) == len(attempts) == 3
+    for action, attempt in zip(found, attempts, strict=True):
+        assert action["score"] == approx(scorer.score(attempt).score, abs=0.02)
+        assert action["score"] == approx(scorer.score(action["path"]).score, abs=1e-3)
+        assert action["coverage"] == approx(surgsdk.metrics(attempt)["tool"]["coverage"], abs=1e-3)
 
 
 def test_tools_and_channels_are_matched_to_the_model_by_name(csharp, tmp_path):

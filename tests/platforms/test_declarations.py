@@ -14,6 +14,7 @@ STRUCTS = {
     "surgsdk_score_options": "ScoreOptions",
     "surgsdk_result": "ScoreResult",
     "surgsdk_moment": "Moment",
+    "surgsdk_attempt": "FoundAttempt",
     "surgsdk_level": "SkillLevel",
     "surgsdk_decision": "PassDecision",
 }
@@ -32,7 +33,14 @@ TYPES = STRUCTS | {
     "surgsdk_stream*": "StreamHandle",
     "surgsdk_stream**": "StreamHandle&",
 }
-PREFIXES = {"Axes": "axes", "Tier": "tier", "Metric": "metric", "PassOutcome": "outcome"}
+PREFIXES = {
+    "Axes": "axes",
+    "Tier": "tier",
+    "Metric": "metric",
+    "PassOutcome": "outcome",
+    "AttemptState": "attemptstate",
+    "TargetMetric": "targetmetric",
+}
 PXD = (ROOT / "bindings/cython/libsurgsdk.pxd").read_text()
 
 

@@ -58,7 +58,7 @@ def assert_each_asset_has_a_meta_and_each_meta_an_asset(package):
 def test_it_holds_every_plugin_and_the_sample(package):
     manifest = json.loads((package / "package.json").read_text())
     (sample,) = manifest["samples"]
-    assert (package / sample["path"] / "Resources/SimulatedCut.surgmodel").stat().st_size > 0
+    assert (package / sample["path"] / "Resources/SimulatedIncision.surgmodel").stat().st_size > 0
     for target in packer.PLUGINS:
         plugin = packer.PLUGINS[target]
         built = sdk(target) / plugin.library

@@ -9,7 +9,7 @@ from pytest import approx
 
 import surgsdk
 from platforms import motions
-from platforms.tools import HERE, MODEL, ROOT, building, header, run, train
+from platforms.tools import HERE, INCISION, MODEL, ROOT, building, header, run, train
 from surgsdk.formats import write_csv
 from surgsdk.simulate import simulate_cohort
 
@@ -64,6 +64,19 @@ def test_javascript_gets_pythons_answers(javascript):
     found = javascript("everything", MODEL, motions.as_arguments(cut))
     assert_pythons_answers(found, MODEL, cut)
     assert found["classNames"] == []
+
+
+def test_javascript_finds_and_measures_pythons_attempts(javascript):
+    session = motions.session()
+    target = {"path": session.target.path.tolist(), "normal": session.target.normal.tolist()}
+    found = javascript("attempts", INCISION, {"frames": motions.as_arguments(session), "target": target})
+    attempts = surgsdk.split(session).attempts
+    assert len(found) == len(attempts) == 3
+    for theirs, attempt in zip(found, attempts, strict=True):
+        assert [theirs["start"], theirs["end"]] == approx(attempt.time[[0, -1]])
+        assert theirs["score"] == approx(surgsdk.Scorer.load(INCISION).score(attempt).score, abs=1e-3)
+        ours = surgsdk.metrics(attempt)["tool"]
+        assert theirs["metrics"] == approx({name: ours[name] for name in theirs["metrics"]}, abs=1e-4)
 
 
 def test_a_model_of_two_hands_a_channel_and_named_classes(javascript, tmp_path):

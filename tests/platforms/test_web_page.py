@@ -10,7 +10,7 @@ from pytest import approx
 
 import surgsdk
 from platforms import motions
-from platforms.tools import MODEL, need, run, train
+from platforms.tools import INCISION, MODEL, need, run, train
 from surgsdk.formats import write_csv
 from surgsdk.simulate import Faults, Hesitation, Style, simulate_cohort, simulate_cut
 
@@ -65,9 +65,11 @@ def test_chromium_gives_the_native_scores_on_100_cuts(visit):
 
 
 def test_a_quests_cut_is_scored_and_saved(visit, folder):
-    assert_shows_the_score_of_its_file(visit["controller"], folder, MODEL)
+    assert_shows_the_score_of_its_file(visit["controller"], folder, INCISION)
     saved = surgsdk.read(folder / visit["controller"]["file"])
     assert (saved.axes, saved.notes) == ("openxr", ())
+    assert saved.target.path.tolist() == [[-0.05, 0, 0], [0.05, 0, 0]]
+    assert f"{100 * surgsdk.metrics(saved)['tool']['coverage']:.1f}%" in visit["controller"]["shown"]
     assert saved.time == approx(CUT.trajectory.time, abs=1e-6)
     assert saved.position == approx(CUT.trajectory.position, abs=1e-5)
 

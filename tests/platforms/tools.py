@@ -17,6 +17,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 HERE = Path(__file__).parent
 MODEL = ROOT / "surgsdk/models/cut.surgmodel"
+INCISION = ROOT / "surgsdk/models/incision.surgmodel"
 header, packer = (
     SimpleNamespace(**runpy.run_path(f"{ROOT}/bindings/{name}.py")) for name in ("header", "pack_unity")
 )

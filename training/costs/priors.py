@@ -20,6 +20,14 @@ _UNDOUBTED = {
     "swerve": 0.002,
     "winding": 0.005,
     "hesitation": 0.02,
+    # Against a target.
+    "offset": 0.005,
+    "plunge": 0.005,
+    "uncut": 0.005,
+    "overshoot": 0.05,
+    "backtracking": 0.005,
+    "blade_angle": 0.002,
+    "lean": 0.005,
 }
 _IN_PROCEDURES = 0.1  # of those least costs, since the index charges for time and turning already
 _COST_BEYOND = 0.35
@@ -28,6 +36,7 @@ _HARMLESS_TREMOR = 0.0007  # metres: a tracker whose noise is not white shows as
 
 # Body size and where a tracker is worn scale these, or offset them.
 _BUILD = ("path", "size", "reach", "chord", "pace", "level", "highest", "lowest")
+_SET_BY_LINE = ("path", "size", "reach", "chord")
 _PEOPLE_TO_TELL_BUILD = (20, 40)
 
 
@@ -68,4 +77,6 @@ def trust(table: Table) -> Float64:
     shares = np.maximum(shares, np.interp(len(counts), _PEOPLE_TO_TELL_BUILD, (0, 1)))
     shares[table.with_role(Role.CONTEXT)] = 0
     shares[table.named("curvature")] = 0  # a stop lowers it, which only the index's cost of time outweighs
+    if table.inputs.needs_target:  # the line sets these, and a longer cut must not pass for a better one
+        shares[table.named(*_SET_BY_LINE)] = 0
     return np.asarray(shares * (table.values.std(0) > LEAST_SPREAD))

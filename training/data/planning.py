@@ -41,7 +41,10 @@ def plan_inputs(trajectories: Sequence[Trajectory], options: Options) -> Inputs:
     inputs = Inputs(usual, _informative_extras(timed), _axes_known(trajectories))
     if options.recipe == "auto":
         view, steps = (STROKE, _STROKE_STEPS) if options.network else (MEASURES, 1)
-        return replace(inputs, view=view, steps=steps, resting=_resting(inputs, timed))
+        needs_target = view == MEASURES and sum(each.target is not None for each in timed) > len(timed) / 2
+        return replace(
+            inputs, view=view, steps=steps, resting=_resting(inputs, timed), needs_target=needs_target
+        )
     if options.arch == "skill":
         steps_rate = max(1.0, float(np.ceil(_LEAST_SEQUENCE_STEPS / duration)))
         return replace(inputs, extras=(), view=SEQUENCE, rate=min(steps_rate, 1000.0))

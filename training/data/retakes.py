@@ -123,4 +123,12 @@ def _sampled(trajectory: Trajectory, times: Float64, clock: Float64) -> Trajecto
         extras = {
             name: between(values[after - 1], values[after]) for name, values in trajectory.extras.items()
         }
-    return Trajectory(clock, position, rotation, good[after - 1] & good[after], trajectory.tools, extras)
+    return Trajectory(
+        clock,
+        position,
+        rotation,
+        good[after - 1] & good[after],
+        trajectory.tools,
+        extras,
+        target=trajectory.target,
+    )

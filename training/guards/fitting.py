@@ -38,6 +38,12 @@ _NEVER_REFUSED = {
     "longest_rest",
     "noise",
     "spacing",
+    "offset",
+    "plunge",
+    "uncut",
+    "overshoot",
+    "backtracking",
+    "lean",
 }
 
 

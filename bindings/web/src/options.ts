@@ -1,5 +1,6 @@
 // Options as JavaScript spells them, checked, since WebAssembly would quietly make a number of anything.
 import * as abi from "./abi.js";
+import type { Target } from "./target.js";
 
 export type Axes = "openxr" | "unity" | "unreal" | "ros";
 export type Tier = "scalar" | "wasm-simd";
@@ -11,6 +12,8 @@ export interface StreamOptions {
   maxSeconds?: number;
   /** The most frames a second, on average. 240 by default. */
   maxRate?: number;
+  /** The planned line. The action is then the time in contact with the tissue. */
+  target?: Target | null;
 }
 
 export interface ScoreOptions {
@@ -33,7 +36,7 @@ export function modelOptions(options: { maxTier?: Tier }) {
 
 /** @internal */
 export function streamOptions(options: StreamOptions) {
-  const { axes, maxSeconds, maxRate } = only(options, "axes", "maxSeconds", "maxRate");
+  const { axes, maxSeconds, maxRate } = only(options, "axes", "maxSeconds", "maxRate", "target");
   return {
     axes: choice("axes", axes, AXES),
     max_seconds: amount("maxSeconds", maxSeconds),

@@ -1,4 +1,3 @@
-import { METRIC_COUNT } from "./abi.js";
 import { readFloats } from "./memory.js";
 import { c, names } from "./runtime.js";
 
@@ -28,7 +27,7 @@ export interface Moment {
   contribution: number;
 }
 
-/** The classical metrics by name, such as `path_length`, in seconds, metres and radians. */
+/** Metrics by name, such as `path_length`, in seconds, metres and radians. */
 export type Metrics = Record<string, number>;
 
 /** For each window in turn, a value for each class. */
@@ -38,7 +37,8 @@ export interface Prediction {
 }
 
 /** @internal */
-export function readMetrics(address: number): Metrics {
-  const values = readFloats(address, METRIC_COUNT);
-  return Object.fromEntries(names(c.surgsdk_metric_name).map((name, index) => [name, values[index]]));
+export function readMetrics(address: number, nameOf = c.surgsdk_metric_name): Metrics {
+  const known = names(nameOf);
+  const values = readFloats(address, known.length);
+  return Object.fromEntries(known.map((name, index) => [name, values[index]]));
 }

@@ -20,6 +20,8 @@ export class Scorer {
   readonly classNames: readonly string[];
   /** Of a window, for `Stream.predict`. */
   readonly channels: number;
+  /** Whether it judges against a target, and so scores nothing without one. */
+  readonly needsTarget: boolean;
   /** The kernels in use. */
   readonly tier: Tier;
   readonly #model: Handle;
@@ -54,6 +56,7 @@ export class Scorer {
     this.classes = info.classes;
     this.classNames = names((index) => c.surgsdk_model_class_name(model, index));
     this.channels = info.channels;
+    this.needsTarget = c.surgsdk_model_needs_target(model) !== 0;
     this.tier = info.tier === TIER_SCALAR ? "scalar" : "wasm-simd";
   }
 
@@ -62,7 +65,14 @@ export class Scorer {
     return Scratch.run((scratch) => {
       const chosen = scratch.structs("stream_options", streamOptions(options));
       const stream = scratch.handle((output) => c.surgsdk_stream_create(this.#model.address, chosen, output));
-      return new Stream(this, stream);
+      const made = new Stream(this, stream);
+      try {
+        made.setTarget(options.target ?? null);
+      } catch (error) {
+        made.free();
+        throw error;
+      }
+      return made;
     });
   }
 

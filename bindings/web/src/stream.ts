@@ -1,11 +1,19 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import { LAYOUTS, MAX_MOMENTS, METRIC_COUNT } from "./abi.js";
+import {
+  ATTEMPT_STATE_ENDED,
+  ATTEMPT_STATE_UNDER_WAY,
+  LAYOUTS,
+  MAX_MOMENTS,
+  METRIC_COUNT,
+  TARGET_METRIC_COUNT,
+} from "./abi.js";
 import { type Extras, POSE_SIZE, type Vectors, writeExtras, writePoses } from "./frame.js";
 import { Handle, readFloats, readStruct, Scratch } from "./memory.js";
 import { type ScoreOptions, scoreOptions } from "./options.js";
 import { type Metrics, type Moment, type Prediction, type Result, readMetrics } from "./results.js";
 import { allocate, c, check, heap } from "./runtime.js";
 import type { Scorer } from "./scorer.js";
+import { type Contact, flatten, type Target } from "./target.js";
 
 const NO_EXTRAS: Extras = [];
 
@@ -14,6 +22,7 @@ export class Stream {
   readonly #scorer: Scorer;
   readonly #stream: Handle;
   readonly #frame: Handle; // the poses, and then the extras
+  readonly #attempt: Handle;
 
   /** @internal */
   constructor(scorer: Scorer, stream: number) {
@@ -21,6 +30,8 @@ export class Stream {
     this.#stream = new Handle("stream", stream, c.surgsdk_stream_free);
     const frame = allocate(POSE_SIZE * scorer.tools.length + 4 * scorer.extras.length);
     this.#frame = new Handle("stream", frame, c.free);
+    this.#attempt = new Handle("stream", allocate(LAYOUTS.attempt.size), c.free);
+    heap().setUint32(this.#attempt.address, LAYOUTS.attempt.size, true);
   }
 
   /**
@@ -46,6 +57,48 @@ export class Stream {
   /** Forgets the action, and starts the next. Its clock may start anywhere. */
   reset(): void {
     check(c.surgsdk_stream_reset(this.#stream.address));
+  }
+
+  /** From then on the action is the time in contact. It outlasts `reset`, and null takes it away. */
+  setTarget(target: Target | null): void {
+    const stream = this.#stream.address;
+    check(c.surgsdk_stream_set_target(stream, 0, 0, 0, 0, 0));
+    if (target === null) return;
+    const [path, normal] = [flatten("path", target?.path), flatten("normal", target?.normal)];
+    const tool = this.#scorer.tools.length === 1 ? 0 : this.#scorer.indexOf(target.tool ?? "for the target");
+    Scratch.run((scratch) => {
+      const [points, normals] = [scratch.copy(path), scratch.copy(normal)];
+      check(c.surgsdk_stream_set_target(stream, tool, points, path.length / 3, normals, normal.length / 3));
+    });
+  }
+
+  /**
+   * The next attempt at the target that has ended, if one has. `score`, `explain` and the metrics are then of
+   * it. Until then this allocates nothing, so call it after each push.
+   */
+  nextAttempt(): Contact | null {
+    check(c.surgsdk_stream_next_attempt(this.#stream.address, this.#attempt.address));
+    if (this.#state !== ATTEMPT_STATE_ENDED) return null;
+    const { start, end } = readStruct("attempt", this.#attempt.address);
+    return { start, end };
+  }
+
+  /** Whether `nextAttempt` last stopped within an attempt. */
+  get isUnderWay(): boolean {
+    return this.#state === ATTEMPT_STATE_UNDER_WAY;
+  }
+
+  get #state(): number {
+    return heap().getInt32(this.#attempt.address + LAYOUTS.attempt.fields.state.offset, true);
+  }
+
+  /** How the action lies against the target, such as its `coverage`. */
+  targetMetrics(options: ScoreOptions = {}): Metrics {
+    return this.#read(options, (stream, chosen, scratch) => {
+      const metrics = scratch.zeros(4 * TARGET_METRIC_COUNT);
+      check(c.surgsdk_stream_target_metrics(stream, chosen, metrics, TARGET_METRIC_COUNT));
+      return readMetrics(metrics, c.surgsdk_target_metric_name);
+    });
   }
 
   /** Scores the frames so far, and keeps them. Throws `Refused` where they cannot fairly be scored. */
@@ -104,6 +157,7 @@ export class Stream {
   free(): void {
     this.#stream.free();
     this.#frame.free();
+    this.#attempt.free();
   }
 
   [Symbol.dispose](): void {

@@ -30,19 +30,26 @@ export interface Listener {
   ended(attempt: Attempt): Verdict;
 }
 
+export const HALF_LINE = 0.05; // metres
+const LINE = { path: [-HALF_LINE, HALF_LINE].map((x) => [x, 0, 0]), normal: [0, 1, 0] };
 const LONGEST = 120; // seconds
+const ADVICE: Record<string, string> = {
+  action_too_long: `An attempt lasts at most ${LONGEST} s.`,
+  no_contact: "The blade never touched the skin. Lower its tip onto the line.",
+};
 const UNTURNED = [0, 0, 0, 1];
 const LEAST_COST = 0.05; // points
 
 /** Any model can measure, but only a `grader` made for this device may score. */
 export function assess({ frames }: Attempt, grader: Scorer | undefined, measurer: Scorer): Verdict {
   const scorer = grader ?? measurer;
-  const stream = scorer.stream({ maxSeconds: LONGEST, maxRate: Math.max(frames.length / LONGEST, 1) });
+  const maxRate = Math.max(frames.length / LONGEST, 1);
+  const stream = scorer.stream({ maxSeconds: LONGEST, maxRate, target: LINE });
   const verdict: Verdict = { headline: "No score", detail: "", moments: [] };
   try {
     for (const { time, position, rotation = UNTURNED, valid } of frames)
       stream.push(time, position, rotation, valid);
-    verdict.metrics = stream.metrics();
+    verdict.metrics = { ...stream.metrics(), ...stream.targetMetrics() };
     if (!grader)
       return { ...verdict, headline: "Measures only", detail: "A pen or mouse is not graded as a scalpel." };
     const result = stream.score();
@@ -57,8 +64,7 @@ export function assess({ frames }: Attempt, grader: Scorer | undefined, measurer
     };
   } catch (error) {
     if (!(error instanceof SurgError)) throw error;
-    const isLong = error.reason === "action_too_long";
-    return { ...verdict, detail: isLong ? `An attempt lasts at most ${LONGEST} s.` : error.message };
+    return { ...verdict, detail: ADVICE[error.reason] ?? error.message };
   } finally {
     stream.free();
   }
@@ -79,11 +85,12 @@ export function describe({ start, end, contribution }: Moment): string {
   return `Lost ${(-contribution).toFixed(1)} from ${start.toFixed(1)} to ${end.toFixed(1)} s`;
 }
 
-/** surgsdk's native CSV, with the very floats that were scored. */
+/** surgsdk's native CSV, with the very floats that were scored, and the line. */
 export function toCsv({ frames }: Attempt): string {
   const turns = frames.some((frame) => frame.rotation) ? ",rot_x,rot_y,rot_z,rot_w" : "";
   const rows = frames.map(({ time, position, rotation = [], valid }) =>
     [time, ...position.map(Math.fround), ...rotation.map(Math.fround), Number(valid)].join(","),
   );
-  return ["# axes: openxr", `time,pos_x,pos_y,pos_z${turns},valid`, ...rows, ""].join("\n");
+  const target = `# surgsdk target: ${LINE.path.map((point) => [...point, ...LINE.normal].join(" ")).join(" / ")}`;
+  return ["# axes: openxr", `time,pos_x,pos_y,pos_z${turns},valid`, target, ...rows, ""].join("\n");
 }

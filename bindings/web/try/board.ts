@@ -1,10 +1,9 @@
 // The tissue, seen from above: its line, the trail of the tool, and where points went.
-import { type Attempt, costliest, type Frame, type Verdict } from "./attempt.js";
+import { type Attempt, costliest, type Frame, HALF_LINE, type Verdict } from "./attempt.js";
 
 // In metres. The line runs along X, and Z grows towards the viewer.
 export const WIDTH = 0.14;
 export const DEPTH = 0.06;
-const HALF_LINE = 0.05;
 const [SKIN, MARKER, TRAIL, COSTLY] = ["#f3dccb", "#6a4c9c", "#22303c", "#c62828"];
 
 export function drawBoard(canvas: HTMLCanvasElement, attempt?: Attempt, verdict?: Verdict): void {

@@ -12,7 +12,7 @@ addEventListener("unhandledrejection", (event) => {
 });
 
 const board = element<HTMLCanvasElement>("board");
-const bundled = await Scorer.load(await (await fetch("/cut.surgmodel")).arrayBuffer());
+const bundled = await Scorer.load(await (await fetch("/incision.surgmodel")).arrayBuffer());
 bundled.selfTest();
 const graders: { controller: Scorer; pointer?: Scorer } = { controller: bundled };
 

@@ -3,6 +3,10 @@ import { costliest, describe, type Verdict } from "./attempt.js";
 
 // Each measure's label, its unit, and how many of those are in the runtime's.
 const MEASURES = {
+  coverage: ["Line covered", "%", 100],
+  distance: ["Distance from the line", " mm", 1000],
+  overshoot: ["Overshoot", " mm", 1000],
+  max_depth: ["Greatest depth", " mm", 1000],
   time: ["Time", " s", 1],
   path_length: ["Path length", " cm", 100],
   straightness: ["Straightness", "%", 100],
@@ -42,7 +46,9 @@ export function showVerdict(verdict: Verdict): void {
   if (!metrics) return;
   const rows = Object.entries(MEASURES).map(([name, [label, unit, factor]]) => {
     const shown = (values: typeof metrics) => (values[name] * factor).toFixed(1);
-    const best = experts ? [make("td", `${shown(experts.low)} to ${shown(experts.high)}${unit}`)] : [];
+    const range =
+      experts && name in experts.low ? `${shown(experts.low)} to ${shown(experts.high)}${unit}` : "";
+    const best = experts ? [make("td", range)] : [];
     return make("tr", make("th", label), make("td", shown(metrics) + unit), ...best);
   });
   element("rows").replaceChildren(...rows);

@@ -32,7 +32,8 @@ export class Scene {
     this.#quads.upload(this.#steel);
     this.announce({
       headline: "Cut along the line",
-      detail: "Hold the trigger from Start to End.",
+      detail:
+        "Hold the trigger, and cut just into the skin from Start to End. Keep the blade upright over the line.",
       moments: [],
     });
   }

@@ -1,9 +1,9 @@
 """How far a recording strays from an ideal path, at whatever pace it is followed."""
 
 import numpy as np
-from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation, Slerp
 
+from surgsdk import _runtime
 from surgsdk.arrays import Float64
 from surgsdk.errors import Error
 from surgsdk.trajectory import Trajectory
@@ -50,8 +50,7 @@ class _ToolPath:
         # A sliver more for each frame keeps the distance rising where the tool rests.
         along = np.concatenate([[0], np.cumsum(steps + 1e-9)])
         wanted = np.linspace(0, along[-1], min(MOST_POINTS, int(along[-1] / SPACING) + 2))
-        points = [np.interp(wanted, along, values) for values in ideal.position[frames, tool].T]
-        self._points = KDTree(np.column_stack(points))
+        self._corners, self._points = ideal.position[[*frames, frames[-1]], tool], len(wanted)
         self._rotations: Float64 | None = None
         if ideal.rotation is not None:
             quaternions = ideal.rotation[frames, tool]
@@ -62,10 +61,10 @@ class _ToolPath:
 
     def errors(self, motion: Trajectory, tool: int) -> tuple[Float64, Float64]:
         """Each pose's distance and, where both have rotations, its angle in radians."""
-        distances, nearest = self._points.query(motion.position[:, tool])
+        distances, shares = _runtime.nearest(self._corners, self._points, motion.position[:, tool])
         if self._rotations is None or motion.rotation is None or not motion.has_rotation(tool):
             return distances, np.empty(0)
-        ideal = Rotation.from_quat(self._rotations[nearest])
+        ideal = Rotation.from_quat(self._rotations[np.rint(shares * (self._points - 1)).astype(int)])
         return distances, (ideal.inv() * Rotation.from_quat(motion.rotation[:, tool])).magnitude()
 
 

@@ -16,7 +16,7 @@ from surgsdk.output.notes import tell
 from surgsdk.output.progress import track
 from surgsdk.reports.learning.ideal_path import IdealPath
 from surgsdk.scoring.scorer import Scorer
-from surgsdk.sheets import Sheet
+from surgsdk.sheets import Row, Sheet
 
 _FIGURES = ["score", "low", "high", "expert_probability", "uncertainty", "entropy", "time"]
 _FROM_IDEAL = ["translational_rmse", "rotational_rmse"]
@@ -42,13 +42,13 @@ def measure(
     progress: bool,
 ) -> pd.DataFrame:
     """A row for each of the sheet's: its figures, or why it has none."""
-    results = ordered_map(partial(_measure, scorer, reading, ideal), [row.file for row in sheet.rows], jobs)
+    results = ordered_map(partial(_measure, scorer, reading, ideal), sheet.rows, jobs)
     columns = [*_FIGURES, *(_FROM_IDEAL if ideal else []), "status", "reason", "message"]
     return pd.DataFrame(list(track(results, "Scoring", len(sheet.rows), progress)), columns=columns)
 
 
-def _measure(scorer: Scorer, reading: ReadOptions, ideal: IdealPath | None, file: Path) -> list[Any]:
-    trajectory, result, error = outcome = outcome_of(scorer, file, reading)
+def _measure(scorer: Scorer, reading: ReadOptions, ideal: IdealPath | None, row: Row) -> list[Any]:
+    trajectory, result, error = outcome = outcome_of(scorer, row.file, row.reading(reading))
     if trajectory is not None:
         tell(trajectory.source, trajectory.notes)
     if trajectory is None or result is None:

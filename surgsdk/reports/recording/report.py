@@ -12,6 +12,7 @@ from surgsdk.motion.metrics import by_name
 from surgsdk.output.replacing import PathLike
 from surgsdk.reports.page import write_page
 from surgsdk.reports.recording.advice import Advice, advise
+from surgsdk.reports.recording.against_target import AgainstTarget
 from surgsdk.reports.recording.drawings import path_chart, time_chart
 from surgsdk.reports.recording.motion import Motion
 from surgsdk.reports.recording.standings import Standing, standings
@@ -32,6 +33,7 @@ class Report:
     pass_mark: float | None = None
     description: str = ""
     notes: tuple[str, ...] = ()
+    against_target: AgainstTarget | None = None
 
     @property
     def outcome(self) -> Literal["pass", "fail", "undecided"] | None:
@@ -81,4 +83,5 @@ def report(recording: PathLike | Trajectory, scorer: Scorer, *, pass_mark: float
         pass_mark=pass_mark,
         description=scorer.model.provenance.description,
         notes=trajectory.notes,
+        against_target=AgainstTarget.of(trajectory),
     )

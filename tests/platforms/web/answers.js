@@ -36,6 +36,15 @@ const answers = {
     return { ...level, decisions };
   },
 
+  async attempts({ frames, target }) {
+    const stream = (await load()).stream({ target });
+    return frames.flatMap((frame) => {
+      stream.push(...frame);
+      const contact = stream.nextAttempt();
+      return contact ? [{ ...contact, score: stream.score().score, metrics: stream.targetMetrics() }] : [];
+    });
+  },
+
   async prediction(windows) {
     const stream = (await load()).stream();
     const found = stream.predict(Float32Array.from(windows.flat(2)), windows[0].length, {

@@ -28,6 +28,21 @@ test("a refusal is a Refused, with its reason", () => {
   );
 });
 
+test("a bad target says what is wrong with it, and so does a model that lacks one", async () => {
+  const aimed = (path, normal) => () => scorer.stream({ target: { path, normal } });
+  const [line, up] = [Float32Array.of(0, 0, 0, 0.1, 0, 0), [0, 1, 0]];
+  assert.throws(aimed([HERE], up), { reason: "target_not_a_line" });
+  assert.throws(aimed([HERE, [0, Number.NaN, 0]], up), { reason: "target_not_finite" });
+  assert.throws(aimed(line, [0, 0, 0]), { reason: "target_bad_normal" });
+  assert.throws(aimed([HERE, [100, 0, 0]], up), { reason: "target_units" });
+  assert.throws(aimed([HERE, [0, 1]], up), /three numbers/);
+  const incision = await Scorer.load(
+    readFileSync(new URL(import.meta.resolve("surgsdk/incision.surgmodel"))),
+  );
+  assert.deepEqual([incision.needsTarget, scorer.needsTarget], [true, false]);
+  assert.throws(() => filled(incision).score(), { reason: "target_missing" });
+});
+
 test("what is no good model says why", async () => {
   await assert.rejects(Scorer.load(model.subarray(0, -9)), { reason: "model_damaged" });
   await assert.rejects(Scorer.load(model.with(99, ~model[99])), { name: "SurgError", message: /damaged/ });

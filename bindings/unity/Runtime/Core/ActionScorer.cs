@@ -18,6 +18,8 @@ namespace SurgSdk
         readonly Worker worker;
 
         Attempt current;
+        Attempt watcher; // sees every frame in the automatic mode, on the caller's thread
+        Func<string> nextRecording;
         double firstTime, lastTime, lastSlot;
         bool disposed;
 
@@ -38,13 +40,45 @@ namespace SurgSdk
 
         public bool IsRunning => current != null;
 
+        /// <summary>The line for the actions that begin from now on, or null.</summary>
+        public Target Target { get; set; }
+
+        public bool IsWatching { get; private set; }
+
+        /// <summary>Whether the attempts that Watch finds are explained.</summary>
+        public bool ExplainsAttempts { get; set; }
+
+        /// <summary>
+        /// Until Cancel, Push begins and ends each attempt at this target by itself. Call it again for another
+        /// line. `recordTo` gives the path to save each attempt at, or null.
+        /// </summary>
+        public void Watch(Target target, Func<string> recordTo = null)
+        {
+            if (disposed) throw new ObjectDisposedException(nameof(ActionScorer));
+            Cancel();
+            if (watcher == null) watcher = newAttempt();
+            if (watcher.Stream == null) throw new InvalidOperationException("Finding attempts needs a model.");
+            watcher.Start(null, target ?? throw new ArgumentNullException(nameof(target)));
+            Target = target;
+            nextRecording = recordTo;
+            IsWatching = true;
+        }
+
         /// <summary>Starts an action, unless one is running. Given a path, it is saved there at End.</summary>
         public void Begin(string recordTo = null)
         {
             if (disposed) throw new ObjectDisposedException(nameof(ActionScorer));
             if (IsRunning) return;
             if (!idle.TryPop(out Attempt attempt)) attempt = newAttempt();
-            attempt.Start(recordTo);
+            try
+            {
+                attempt.Start(recordTo, Target);
+            }
+            catch
+            {
+                idle.Push(attempt);
+                throw;
+            }
             current = attempt;
             lastSlot = lastTime = double.NegativeInfinity;
         }
@@ -55,8 +89,27 @@ namespace SurgSdk
         /// </summary>
         public void Push(double time, ToolPose[] poses, float[] extras = null)
         {
-            if (!IsRunning) return;
+            if (!IsRunning && !IsWatching) return;
             layout.Require(poses, extras);
+            if (!IsWatching)
+            {
+                Add(time, poses, extras);
+                return;
+            }
+            watcher.Push(time, poses, extras);
+            AttemptState state = watcher.Stream.NextAttempt().State;
+            if (state == AttemptState.None)
+            {
+                Drop();
+                return;
+            }
+            if (!IsRunning) Begin(nextRecording?.Invoke());
+            Add(time, poses, extras);
+            if (state == AttemptState.Ended) End(ExplainsAttempts);
+        }
+
+        void Add(double time, ToolPose[] poses, float[] extras)
+        {
             if (double.IsNaN(time) || double.IsInfinity(time)) SurgException.ThrowUnlessOk(Status.TimeNotFinite);
             if (time < lastTime) SurgException.ThrowUnlessOk(Status.TimeBackwards);
 
@@ -82,10 +135,11 @@ namespace SurgSdk
             });
         }
 
-        /// <summary>Forgets the running action: it is neither scored nor saved.</summary>
+        /// <summary>Forgets the running action: it is neither scored nor saved. It also ends Watch.</summary>
         public void Cancel()
         {
-            if (IsRunning) idle.Push(Stop());
+            IsWatching = false;
+            Drop();
         }
 
         /// <summary>Takes the oldest assessment that is ready. It also works after Dispose.</summary>
@@ -113,7 +167,13 @@ namespace SurgSdk
             disposed = true;
             Cancel();
             worker.Dispose();
+            watcher?.Dispose();
             while (idle.TryPop(out Attempt attempt)) attempt.Dispose();
+        }
+
+        void Drop()
+        {
+            if (IsRunning) idle.Push(Stop());
         }
 
         Attempt Stop()

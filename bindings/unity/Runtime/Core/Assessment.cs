@@ -36,6 +36,9 @@ namespace SurgSdk
         /// <summary>Each of the model's tools. Empty unless an explanation was asked for.</summary>
         public IReadOnlyList<ToolReport> Tools { get; internal set; } = Array.Empty<ToolReport>();
 
+        /// <summary>Null unless there was a target, and an explanation was asked for.</summary>
+        public TargetMetrics? AgainstTarget { get; internal set; }
+
         /// <summary>The file that holds the action. Null unless it was recorded and saved.</summary>
         public string RecordingPath { get; internal set; }
 

@@ -16,6 +16,7 @@ namespace SurgSdk
         readonly float[] orderedExtras;
         Recording recording;
         string recordingPath;
+        Target target;
 
         public Attempt(Model model, FrameLayout layout, StreamOptions options)
         {
@@ -33,8 +34,11 @@ namespace SurgSdk
         // Null without a model.
         public PoseStream Stream { get; }
 
-        public void Start(string recordTo)
+        public void Start(string recordTo, Target aimedAt)
         {
+            if (aimedAt != null) FrameLayout.FindTool(layout.Tools, aimedAt);
+            Stream?.SetTarget(aimedAt);
+            target = aimedAt;
             recordingPath = recordTo;
             if (recordTo != null && recording == null)
             {
@@ -78,12 +82,14 @@ namespace SurgSdk
             assessment.Tools = model.Tools.Select((name, tool) =>
                 new ToolReport { Name = name, Metrics = Stream.Metrics(tool), Experts = model.ExpertRange(tool) })
                 .ToArray();
+            if (target != null) assessment.AgainstTarget = Stream.TargetMetrics();
             var moments = new Moment[PoseStream.MaxMoments];
             assessment.Moments = moments.Take(Stream.Explain(moments)).ToArray();
         }
 
         void Save(Assessment assessment)
         {
+            recording.Target = target;
             recording.Save(recordingPath);
             assessment.RecordingPath = recordingPath;
         }

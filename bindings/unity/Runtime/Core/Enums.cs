@@ -20,6 +20,11 @@ namespace SurgSdk
         ActionTooLong = 13,
         OutputTooSmall = 14,
         AxesUnknown = 15,
+        TargetMissing = 20,
+        TargetNotALine = 21,
+        TargetNotFinite = 22,
+        TargetBadNormal = 23,
+        TargetUnits = 24,
 
         TooShort = 100,
         NotMoving = 101,
@@ -28,6 +33,7 @@ namespace SurgSdk
         ImplausibleTiming = 104,
         UnfamiliarMotion = 105,
         RoundedPositions = 106,
+        NoContact = 107,
     }
 
     /// <summary>The axes and units in which poses are given. The runtime converts them.</summary>

@@ -33,9 +33,15 @@ namespace SurgSdk
         internal int[] FindTools(Model model) =>
             Tools.Count == 1 && model.Tools.Count == 1 ? new[] { 0 } : Find(model.Tools, Tools, "tool");
 
+        internal static int FindTool(IReadOnlyList<string> tools, Target target)
+        {
+            int index = tools.Count == 1 ? 0 : tools.Select(Spelt).ToList().IndexOf(target.Tool);
+            return index >= 0 ? index : throw new ArgumentException($"The target must name one of {Listed(tools)}.");
+        }
+
         internal int[] FindExtras(Model model) => Find(model.Extras, Extras, "extra channel");
 
-        static string Spelt(string name) =>
+        internal static string Spelt(string name) =>
             Regex.Replace(name ?? "", @"[\W_]+|(?<=[a-z])(?=[A-Z])", "_").Trim('_').ToLowerInvariant();
 
         static int[] Find(IReadOnlyList<string> wanted, IReadOnlyList<string> given, string kind) =>

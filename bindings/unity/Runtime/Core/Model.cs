@@ -45,6 +45,9 @@ namespace SurgSdk
         /// <summary>From worst to best. Empty where the model was trained on numbers.</summary>
         public IReadOnlyList<string> ClassNames { get; }
 
+        /// <summary>Whether it judges against a target, and so scores nothing without one.</summary>
+        public bool NeedsTarget => Native.surgsdk_model_needs_target(Handle) != 0;
+
         public bool UsesRotation(int tool = 0) => Native.surgsdk_model_uses_rotation(Handle, tool) != 0;
 
         public ExpertRange ExpertRange(int tool = 0)

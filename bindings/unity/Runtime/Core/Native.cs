@@ -10,6 +10,8 @@ namespace SurgSdk
         public const int MaxClasses = 16;
         public const int MaxMoments = 32;
         public const int MetricCount = 11;
+        public const int TargetMetricCount = 10;
+        public const int MaxTargetPoints = 100000;
         public const int Never = -1;
 
         const string Name = "surgsdk";
@@ -113,5 +115,22 @@ namespace SurgSdk
 
         [DllImport(Name, CallingConvention = C)]
         public static extern float surgsdk_model_rating(ModelHandle model, float score);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern int surgsdk_model_needs_target(ModelHandle model);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern Status surgsdk_stream_set_target(
+            StreamHandle stream, int tool, float* path, int points, float* normals, int normalCount);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern Status surgsdk_stream_next_attempt(StreamHandle stream, FoundAttempt* attempt);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern IntPtr surgsdk_target_metric_name(TargetMetric metric);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern Status surgsdk_stream_target_metrics(
+            StreamHandle stream, ScoreOptions* options, float* metrics, int count);
     }
 }

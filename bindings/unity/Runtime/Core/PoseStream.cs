@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using static SurgSdk.SurgException;
 
 namespace SurgSdk
@@ -13,6 +14,7 @@ namespace SurgSdk
 
         readonly StreamHandle handle;
         readonly ModelInfo info;
+        readonly IReadOnlyList<string> tools;
 
         // The library lets one thread at a time use each side of a stream.
         readonly object feeding = new object(), reading = new object();
@@ -21,6 +23,7 @@ namespace SurgSdk
         public PoseStream(Model model, StreamOptions options = default)
         {
             info = model.Info;
+            tools = model.Tools;
             options.size = (uint)sizeof(StreamOptions);
             ThrowUnlessOk(Native.surgsdk_stream_create(model.Handle, &options, out handle));
         }
@@ -45,6 +48,38 @@ namespace SurgSdk
         public void Reset()
         {
             lock (feeding) ThrowUnlessOk(Native.surgsdk_stream_reset(handle));
+        }
+
+        /// <summary>From then on the action is the time in contact. It outlasts Reset; null takes it away.</summary>
+        public void SetTarget(Target target)
+        {
+            int tool = target == null ? 0 : FrameLayout.FindTool(tools, target);
+            int points = target?.Path.Length / 3 ?? 0, normalCount = target?.Normals.Length / 3 ?? 0;
+            lock (reading)
+            fixed (float* path = target?.Path)
+            fixed (float* normals = target?.Normals)
+                ThrowUnlessOk(Native.surgsdk_stream_set_target(handle, tool, path, points, normals, normalCount));
+        }
+
+        /// <summary>
+        /// Reads the frames pushed since the last call, and stops at the end of an attempt. Once one is under way
+        /// or has ended, it is the action that is scored, explained and measured.
+        /// </summary>
+        public FoundAttempt NextAttempt()
+        {
+            var attempt = new FoundAttempt { size = (uint)sizeof(FoundAttempt) };
+            lock (reading) ThrowUnlessOk(Native.surgsdk_stream_next_attempt(handle, &attempt));
+            return attempt;
+        }
+
+        public TargetMetrics TargetMetrics(ScoreOptions options = default)
+        {
+            var metrics = new TargetMetrics();
+            options.size = (uint)sizeof(ScoreOptions);
+            lock (reading)
+                ThrowUnlessOk(
+                    Native.surgsdk_stream_target_metrics(handle, &options, metrics.values, Native.TargetMetricCount));
+            return metrics;
         }
 
         /// <summary>Scores the frames so far. The result holds only if the status is Ok.</summary>

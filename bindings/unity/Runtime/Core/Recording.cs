@@ -30,6 +30,9 @@ namespace SurgSdk
             extras = new List<float>(frames * layout.Extras.Count);
         }
 
+        /// <summary>The line that the action was aimed at, if any. It is saved with it.</summary>
+        public Target Target { get; set; }
+
         public void Add(double time, ToolPose[] framePoses, float[] frameExtras = null)
         {
             layout.Require(framePoses, frameExtras);
@@ -76,6 +79,7 @@ namespace SurgSdk
                 writer.WriteLine("# axes: openxr");
             }
             writer.WriteLine(string.Join(",", Columns()));
+            if (Target != null) writer.WriteLine(Target.ToComment(axes));
             for (int frame = 0, pose = 0, extra = 0; frame < times.Count; frame++)
             {
                 writer.Write(times[frame].ToString("G17", CultureInfo.InvariantCulture));

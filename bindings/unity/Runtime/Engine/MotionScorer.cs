@@ -10,8 +10,8 @@ using UnityEngine.Events;
 namespace SurgSdk
 {
     /// <summary>
-    /// Follows tools from Begin to End. Each action that is not cancelled raises Scored or Refused once, in
-    /// order, on the main thread.
+    /// Follows tools from Begin to End, or finds each attempt at a line. Each action that is not cancelled raises
+    /// Scored or Refused once, in order, on the main thread.
     /// </summary>
     [AddComponentMenu("SurgSdk/Motion Scorer")]
     [DefaultExecutionOrder(10000)] // after whatever moves the tools in its own LateUpdate
@@ -28,6 +28,13 @@ namespace SurgSdk
 
         [Tooltip("World units in one metre of the trainee's motion. Change it only if the XR rig is scaled.")]
         public float UnitsPerMetre = 1;
+
+        [Header("Target")]
+        [Tooltip("Where the cut should go. The action is then the time in contact with the tissue.")]
+        public PlannedLine Line;
+
+        [Tooltip("Finds each attempt at the line, with no Begin or End. It turns itself off if it cannot start.")]
+        public bool Automatic;
 
         [Header("Feedback")]
         [Tooltip("Adds each moment's contribution, and metrics beside the experts', to the assessment.")]
@@ -72,18 +79,31 @@ namespace SurgSdk
         [NonSerialized] float settledLiveSeconds; // has given a score, or a warning
         [NonSerialized] bool awake;
 
-        public bool IsRunning => rig != null || couldNotBegin != null;
+        public bool IsRunning => scorer?.IsRunning == true || couldNotBegin != null;
+
+        bool IsWatching => scorer?.IsWatching == true;
 
         /// <summary>Starts an action, unless one is running. The one before may still be being scored.</summary>
         public void Begin()
         {
+            if (!Automatic) Begin(watch: false);
+        }
+
+        void Begin(bool watch)
+        {
+            if (IsWatching) Cancel();
             if (IsRunning) return;
             try
             {
                 if (!awake) throw new InvalidOperationException("The Motion Scorer is not enabled.");
                 if (Model == null && !Record) throw new InvalidOperationException("No Model is assigned.");
                 var newRig = new Rig(Tools, Extras, Anatomy, UnitsPerMetre);
-                BeginScorer();
+                Open();
+                if (Line == null && (watch || loaded?.NeedsTarget == true))
+                    throw new InvalidOperationException("The model, or the automatic mode, needs a Planned Line.");
+                scorer.Target = Line == null ? null : Line.Read(Anatomy, UnitsPerMetre);
+                if (watch) scorer.Watch(scorer.Target, RecordingPath);
+                else scorer.Begin(RecordingPath());
                 rig = newRig;
                 nextLive = Time.unscaledTimeAsDouble + LiveInterval;
             }
@@ -96,6 +116,11 @@ namespace SurgSdk
 
         /// <summary>Ends the running action, if there is one. Its event follows in a frame or two.</summary>
         public void End()
+        {
+            if (!Automatic) Finish();
+        }
+
+        void Finish()
         {
             if (couldNotBegin != null)
             {
@@ -137,7 +162,8 @@ namespace SurgSdk
             try
             {
                 // A rehearsal, so that the first Begin spends no frame on loading, allocating or compiling.
-                BeginScorer();
+                Open();
+                scorer.Begin(RecordingPath());
                 scorer.Cancel();
             }
             catch (Exception error)
@@ -149,6 +175,8 @@ namespace SurgSdk
         void LateUpdate()
         {
             double now = Time.unscaledTimeAsDouble;
+            if (Automatic) KeepWatching();
+            else if (IsWatching) Cancel();
             if (rig != null)
             {
                 rig.Sample(scorer, now);
@@ -167,12 +195,35 @@ namespace SurgSdk
             RaiseReady();
         }
 
+        // An attempt keeps the line that it began with.
+        void KeepWatching()
+        {
+            if (!IsRunning && !(IsWatching && IsLineUnchanged())) Begin(watch: true);
+            if (IsWatching) scorer.ExplainsAttempts = Explain;
+            if (couldNotBegin == null) return;
+            Automatic = false;
+            Finish();
+        }
+
+        bool IsLineUnchanged()
+        {
+            try
+            {
+                return Line != null && Line.Read(Anatomy, UnitsPerMetre) == scorer.Target;
+            }
+            catch (Exception)
+            {
+                return false; // beginning again says what is wrong with it
+            }
+        }
+
         // Unity also calls this before it destroys the component, reloads scripts or quits.
         void OnDisable()
         {
             awake = false;
+            bool wasRunning = IsRunning;
             Close();
-            if (IsRunning)
+            if (wasRunning)
                 ready.Enqueue(couldNotBegin ?? new Assessment("interrupted", "The action was interrupted."));
             Cancel();
             RaiseReady();
@@ -192,12 +243,6 @@ namespace SurgSdk
             Debug.LogWarning(
                 $"With Live Seconds at {LiveSeconds}, every live score was refused ({scorer.LiveStatus.Name()}). " +
                 "Use 0 for the whole action so far, or about the length of an action.", this);
-        }
-
-        void BeginScorer()
-        {
-            Open();
-            scorer.Begin(Record ? NewRecordingPath() : null);
         }
 
         // Loads the model, or loads it again if a script has changed what it was loaded with.
@@ -252,8 +297,9 @@ namespace SurgSdk
             }
         }
 
-        string NewRecordingPath()
+        string RecordingPath()
         {
+            if (!Record) return null;
             string start = Regex.Replace(RecordingName, @"[^\w-]", "_");
             string time = DateTime.UtcNow.ToString("yyyyMMdd-HHmmss-fff", CultureInfo.InvariantCulture);
             string unique = Guid.NewGuid().ToString("N").Substring(0, 6);

@@ -258,13 +258,13 @@ static class ComponentChecks
     [Test]
     public static void TheSampleScoresASteadyHandAboveAClumsyOne()
     {
-        Player.Resources["SimulatedCut"] = Import(Inputs.PathOf("cut.surgmodel"));
+        Player.Resources["SimulatedIncision"] = Import(Inputs.PathOf("incision.surgmodel"));
         var hand = new GameObject().AddComponent<ScriptedHand>();
         var scores = new List<float>();
         hand.GetComponent<MotionScorer>().Scored.AddListener(cut => scores.Add(cut.Score));
-        for (int frame = 0; frame < 72 * 8; frame++)
+        for (int frame = 0; frame < 72 * 8.6; frame++)
         {
-            hand.Clumsiness = frame < 72 * 4 ? 0 : 1;
+            hand.Clumsiness = frame < 72 * 4.2 ? 0 : 1;
             Player.Frame(frame / 72.0);
         }
         hand.gameObject.SetActive(false);

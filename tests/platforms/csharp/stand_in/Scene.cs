@@ -81,6 +81,18 @@ namespace UnityEngine
             GetComponent<T>() ?? transform.parent?.GetComponentInParent<T>();
     }
 
+    public class LineRenderer : Component
+    {
+        Vector3[] points = new Vector3[0];
+
+        public bool loop { get; set; }
+        public bool useWorldSpace { get; set; } = true;
+        public int positionCount { get => points.Length; set => System.Array.Resize(ref points, value); }
+
+        public Vector3 GetPosition(int index) => points[index];
+        public void SetPositions(Vector3[] positions) => positions.CopyTo(points, 0);
+    }
+
     public class Transform : Component
     {
         Vector3 place;
@@ -90,6 +102,8 @@ namespace UnityEngine
 
         public Vector3 position { get => Guarded(place); set => place = Guarded(value); }
         public Quaternion rotation { get => Guarded(turn); set => turn = Guarded(value); }
+
+        public Vector3 TransformPoint(Vector3 point) => position + rotation * point;
         public Transform parent { get; set; } // which here does not move its children
         public Vector3 localScale { get; set; } = new Vector3(1, 1, 1);
     }

@@ -26,8 +26,16 @@ namespace UnityEngine
         public static void LogException(Exception exception, Object context) => Player.Errors.Add(exception.Message);
     }
 
+    public struct Color
+    {
+        public static Color magenta => default;
+    }
+
     public static class Gizmos
     {
+        public static Color color { get; set; }
+
+        public static void DrawLine(Vector3 from, Vector3 to) { }
         public static void DrawWireSphere(Vector3 center, float radius) { }
     }
 
