@@ -11,6 +11,8 @@ constexpr float kFreezeRatio = 2.5F;   // of the jump that ends a freeze to the 
 constexpr float kLeastRecentring = 0.005F;
 constexpr float kRecentringRatio = 3.2F;  // of its jolt to the usual one
 constexpr float kLeastRecentringAngle = 0.02F;
+constexpr double kMostDropped = 7;     // frames, by a logger that does not say
+constexpr double kLeastHeldShare = 0.1;  // of the frames: fewer repeat by chance
 constexpr int kNeighbours = 6;
 
 // Of frames with one time, each tool and channel keeps its last good value.
@@ -90,6 +92,7 @@ class Updates {
   }
 
   void spread() {
+    if (size() > (1 - kLeastHeldShare) * static_cast<double>(poses_.size())) return;
     for (int k = 1; k < size(); ++k) {
       const int from = rows_[k - 1];
       for (int row = from + 1; row < rows_[k]; ++row) {
@@ -122,8 +125,9 @@ class Updates {
     const Vec3 before = stride(k - 1), after = stride(k + 1);
     const float jolt = length(jump - (before + after) * 0.5F);
     if (jolt < kLeastRecentring || jolt < 2 * length(after - before) || wait(k) > kLongestHold) return false;
-    // Frames that were dropped make a long step too.
-    if (length(jump) < 2 * length(before) * static_cast<float>(wait(k) / wait(k - 1))) return false;
+    // Frames that were dropped make a long step too, whether or not their times show it.
+    const auto frames = static_cast<float>(std::max(2 * wait(k) / wait(k - 1), kMostDropped));
+    if (length(jump) < frames * length(before + after) / 2) return false;
     float squares = 0;
     int count = 0;
     for (int i = std::max(2, k - kNeighbours); i < std::min(size(), k + kNeighbours + 2); ++i) {

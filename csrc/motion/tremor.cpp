@@ -47,14 +47,14 @@ TremorMeter::Biquad TremorMeter::Biquad::band_pass(double hertz, double width) {
 TremorMeter::TremorMeter(float update_interval, const Cell& first) : first_(first) {
   const double rate = std::max(1.0 / update_interval, kLeastRate);
   const double above = std::min(rate / 2, kHighestNoise);
-  const double width = 0.55 * (above - 11.5);
+  const double width = 0.7 * (above - 11.5);
   bands_[0] = Biquad::high_pass(kLowest, 0.541);  // together, a Butterworth filter of the fourth order
   bands_[1] = Biquad::high_pass(kLowest, 1.307);
   bands_[2] = Biquad::low_pass(kHighest, 0.8);
-  bands_[3] = bands_[4] = Biquad::band_pass(above, width);
+  bands_[3] = bands_[4] = bands_[5] = Biquad::band_pass(above, width);
   per_tremor_ = static_cast<float>(1 / kept(kTypical, rate));
   per_noise_ =
-      static_cast<float>(4 / (kPi * width * (kept(above, rate) + kept(kStandardRate - above, rate))));
+      static_cast<float>(16 / (3 * kPi * width * (kept(above, rate) + kept(kStandardRate - above, rate))));
 }
 
 }  // namespace surgsdk::motion

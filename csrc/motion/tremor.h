@@ -19,7 +19,7 @@ class TremorMeter {
   // Takes the track's next step.
   Reading operator()(const Cell& pose) {
     const Vec3 shake = bands_[2](bands_[1](bands_[0](pose - first_))).position();
-    const Vec3 hiss = bands_[4](bands_[3](pose - first_)).position();
+    const Vec3 hiss = bands_[5](bands_[4](bands_[3](pose - first_))).position();
     const float noise = dot(hiss, hiss) * per_noise_;
     return {dot(shake, shake) * per_tremor_ - noise * kBandWidth, noise};
   }
@@ -44,7 +44,7 @@ class TremorMeter {
   };
 
   Cell first_;
-  Biquad bands_[5];
+  Biquad bands_[6];
   float per_tremor_, per_noise_;
 };
 

@@ -26,9 +26,10 @@ constexpr float kMostSway = 0.015F;
 constexpr float kLeastSwaying = 1;          // seconds
 constexpr float kMostSwayingShare = 0.75F;  // more of the recording at one end is fine work, and no wait
 constexpr float kSwayStride = 0.1F;
-// As shares of how far waiting goes, in a stride and in a second.
+// As shares of how far waiting goes: in a stride, in a second, and in all. Less is a slow start or end.
 constexpr float kLeastApproach = 0.03F;
-constexpr float kLeastSwaySpeed = 0.4F;
+constexpr float kLeastSwaySpeed = 0.7F;
+constexpr float kLeastSwayPath = 2.2F;
 
 float squared_effort(const Cell& step) {
   return dot(step.position(), step.position()) + squared_sweep(step.rotation());
@@ -100,7 +101,7 @@ class End {
       average(i, i, place);
       path += distance(i + stride, place);
     }
-    return path > kLeastSwaySpeed * seconds ? step : 0;
+    return path > std::max(kLeastSwayPath, kLeastSwaySpeed * seconds) ? step : 0;
   }
 
  private:

@@ -3,6 +3,7 @@
 import math
 import struct
 from dataclasses import fields
+from functools import cache
 from io import BytesIO
 from types import UnionType
 from typing import Any, cast, get_args, get_origin, get_type_hints
@@ -26,8 +27,7 @@ def encode(value: Any, kind: Any = None) -> bytes:
         return encode(len(value)) + b"".join(encode(item, get_args(kind)[0]) for item in value)
     if origin is UnionType:
         return encode(get_args(kind).index(type(value))) + encode(value)
-    hints = get_type_hints(kind)
-    return b"".join(encode(getattr(value, field.name), hints[field.name]) for field in fields(kind))
+    return b"".join(encode(getattr(value, name), hint) for name, hint in _hints(kind).items())
 
 
 def decode[T](data: bytes, kind: type[T]) -> T:
@@ -48,8 +48,13 @@ def _read(source: BytesIO, kind: Any) -> Any:
         return tuple(_read(source, get_args(kind)[0]) for _ in range(_read(source, int)))
     if origin is UnionType:
         return _read(source, get_args(kind)[_read(source, int)])
+    return kind(*(_read(source, hint) for hint in _hints(kind).values()))
+
+
+@cache
+def _hints(kind: Any) -> dict[str, Any]:
     hints = get_type_hints(kind)
-    return kind(*(_read(source, hints[field.name]) for field in fields(kind)))
+    return {field.name: hints[field.name] for field in fields(kind)}
 
 
 def _dtype(kind: Any) -> np.dtype[Any]:

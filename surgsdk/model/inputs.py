@@ -1,6 +1,7 @@
 """What a model takes: its tools and channels, and how their motion becomes windows. Fields are in file order."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -39,11 +40,15 @@ class Inputs:
     resting: Float32 = field(default_factory=lambda: np.zeros(0, np.float32))
     needs_target: bool = False  # only in the view of measures, which then has more of them
 
+    @cached_property
+    def encoded(self) -> bytes:
+        return codec.encode(self)
+
     def motion(self, trajectory: Trajectory) -> _runtime.Motion:
         """The trajectory in the runtime's own preprocessing."""
         names = tuple(tool.name for tool in self.tools)
         check_rotations(trajectory, names, [tool.has_rotation for tool in self.tools])
-        return _runtime.Motion(codec.encode(self), select(trajectory, names, self.extras))
+        return _runtime.Motion(self.encoded, select(trajectory, names, self.extras))
 
 
 def tools_of(trajectory: Trajectory) -> tuple[Tool, ...]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from surgsdk import _runtime
 from surgsdk.arrays import Float32, Int64
-from surgsdk.model import codec
 from surgsdk.model.inputs import Inputs
 from surgsdk.trajectory import Trajectory
 
@@ -52,7 +51,7 @@ def traits_of(inputs: Inputs) -> list[Trait]:
             tuple(inputs.tools[tool].name for tool in tools if tool >= 0),
             None if extra < 0 else inputs.extras[extra],
         )
-        for name, role, scale, *tools, extra in _runtime.traits(codec.encode(inputs))
+        for name, role, scale, *tools, extra in _runtime.traits(inputs.encoded)
     ]
 
 

@@ -8,6 +8,7 @@ from commands import run
 from samples import cut
 
 import surgsdk
+from surgsdk.simulate import Faults, Style, simulate_cut
 from surgsdk.formats import write_csv
 
 TIME = np.arange(401) / 100
@@ -78,7 +79,8 @@ def test_hands_are_coordinated_when_they_move_together(delay, low, high):
 
 
 def test_the_frame_rate_hardly_changes_them():
-    slow, fast = (surgsdk.metrics(cut(3, rate))["tool"] for rate in (72, 120))
+    cuts = (simulate_cut(Faults(drift=0.004, wobble=0.1), Style(pace=1.5), 3, rate) for rate in (72, 120))
+    slow, fast = (surgsdk.metrics(each.trajectory)["tool"] for each in cuts)
     assert slow == pytest.approx(fast, rel=0.03, abs=0.05)
 
 

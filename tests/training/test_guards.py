@@ -71,7 +71,7 @@ def test_a_channel_in_other_units_is_named():
         )
 
     scorer = scorer_for([gripping(example.trajectory, 1) for example in cohort(8, 5)])
-    with pytest.raises(surgsdk.Refused, match="level of 'grip' is far higher"):
+    with pytest.raises(surgsdk.Refused, match="of 'grip' is far higher"):
         scorer.score(gripping(cut(), 100))
 
 

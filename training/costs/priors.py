@@ -72,7 +72,8 @@ def trust(table: Table) -> Float64:
     within = np.square(table.values - means[table.people]).sum(0) / max(len(table.values) - len(counts), 1)
     varies = within / (table.values.var(0) + 1e-12)
     shares = np.ones(len(varies))
-    for measures, bounds in (table.with_role(Role.STYLE), (0.02, 0.1)), (table.named(*_BUILD), (0.2, 0.5)):
+    doubted = np.setdiff1d(np.arange(len(varies)), table.named(*_UNDOUBTED))
+    for measures, bounds in (doubted, (0.05, 0.2)), (table.named(*_BUILD), (0.2, 0.5)):
         shares[measures] = np.interp(varies[measures], bounds, (0, 1))
     shares = np.maximum(shares, np.interp(len(counts), _PEOPLE_TO_TELL_BUILD, (0, 1)))
     shares[table.with_role(Role.CONTEXT)] = 0

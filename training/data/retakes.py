@@ -1,6 +1,7 @@
 """Other takes of one motion, to teach a model which differences should change or refuse a score."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 
 import numpy as np
 
@@ -18,7 +19,7 @@ _SHORTEST_SHARE = 0.4
 _MOST_WANDERING = 0.12  # as a share of the motion's size
 _DECOY_HERTZ = (0.1, 2)
 _DECOY_STEEPNESS = (1, 6)  # of the spectrum above that: from a random walk's to a smooth glide's
-_SECONDS_FOR_A_TAKE = 10  # a longer recording is worth several
+_SECONDS_FOR_A_TAKE = 6  # a longer recording is worth several
 _FEWEST_TAKES = 4
 _MOST_JITTER = 0.001  # metres, and so is the rounding
 _SLOW_TRACKER = 30  # hertz
@@ -86,17 +87,16 @@ def clumsier(trajectory: Trajectory, size: float, random: np.random.Generator) -
 
 def decoy(trajectory: Trajectory, random: np.random.Generator) -> Trajectory:
     """No attempt at the task: each tool wanders at random, though where it was, as long and as far."""
-    take = retake(trajectory, random)
-    hertz = np.fft.rfftfreq(2 * len(take), take.duration / len(take))[:, None, None]
+    take, length = copy(trajectory), 2 ** (len(trajectory) - 1).bit_length()
+    hertz = np.fft.rfftfreq(length, take.duration / len(take))[:, None, None]
     corner = np.exp(random.uniform(*np.log(_DECOY_HERTZ)))
     spectrum = random.standard_normal((len(hertz), len(take.tools), 6)).view(complex)
-    path = np.fft.irfft(spectrum / (1 + (hertz / corner) ** random.uniform(*_DECOY_STEEPNESS)), axis=0)
+    path = np.fft.irfft(spectrum / (1 + (hertz / corner) ** random.uniform(*_DECOY_STEEPNESS)), length, axis=0)
     path = path[: len(take)] - path[: len(take)].mean(0)
-    own = np.ma.array(take.position, mask=~np.repeat(take.valid[..., None], 3, 2))
+    own = take.position[tracked(take).all(1)]
     if random.integers(2):  # half of them are as flat or as narrow too, which must not be all that tells
-        path *= own.std(0).filled(0) + 1e-9
-    scale = np.sqrt(own.var(0).filled(0).sum(1) / path.var(0).sum(1))
-    take.position = own.mean(0).filled(0) + path * scale[:, None]
+        path *= own.std(0) + 1e-9
+    take.position = own.mean(0) + path * np.sqrt(own.var(0).sum(1) / path.var(0).sum(1))[:, None]
     return take
 
 

@@ -25,7 +25,6 @@ _RETAKES = 6
 _RETRACKED = 40  # recordings
 _LONGEST_BRIDGE = 2.0  # seconds
 _USUAL_PAUSE_QUANTILE = 0.95
-_ROUNDED_SHARE = 10  # a motion that is this many steps wide is hardly changed by rounding
 
 
 @dataclass(frozen=True)
@@ -93,10 +92,7 @@ def screen(inputs: Inputs, trajectories: Sequence[Trajectory]) -> tuple[dict[int
     if outlines:
         usual = extents(outlines.values())
         names = [tool.name for tool in inputs.tools]
-        harmless = usual[0] / _ROUNDED_SHARE if inputs.view == MEASURES else 0
-        rounded = {
-            i: Error(text) for i in outlines if (text := any_rounding(trajectories[i], names, harmless))
-        }
+        rounded = {i: Error(text) for i in outlines if (text := any_rounding(trajectories[i], names))}
         if len(rounded) < len(outlines) / 2:  # where most are, the model learns that kind of recording
             skipped |= rounded
         # One recording's dropout must not make every later one pass for a logger's habit.

@@ -37,6 +37,9 @@ _NEVER_REFUSED = {
     "hesitation",
     "longest_rest",
     "noise",
+    "curvature",
+    "cornering",
+    "sharpness",
     "spacing",
     "offset",
     "plunge",
@@ -61,8 +64,9 @@ def fit_guards(
     duration, interval, pause, size, _, traits = (np.array(column) for column in zip(*outlines, strict=True))
     folds = folds_of(participants)
     random = np.random.default_rng(0)
+    kinds = traits_of(inputs)
     telling = np.array(
-        [trait.name not in _NEVER_REFUSED or inputs.view != MEASURES for trait in traits_of(inputs)]
+        [trait.name not in _NEVER_REFUSED or inputs.view != MEASURES for trait in kinds]
     )
 
     def chosen(count: int) -> Int64:
@@ -79,6 +83,7 @@ def fit_guards(
     decoys = taken(_DECOYS, lambda i: decoy(trajectories[i], random))
     low, high, gain, slopes = np.outer([-UNBOUNDED, UNBOUNDED, 0, 0], np.ones(len(telling)))
     low[telling], high[telling], gain[telling] = familiar_range(traits[:, telling], folds, clumsy)
+    gain[[trait.name == "coordination" for trait in kinds]] = 0  # a novice has none, where experts have much
     slopes[telling], limit = random_border(traits[:, telling], folds, clumsy, decoys)
     sample = [trajectories[i] for i in set(chosen(_ROUNDED_TAKES))]
     own_rounding = max(outline.rounding for outline in outlines)

@@ -9,6 +9,7 @@ from surgsdk.arrays import Float64, Int64
 _TRAIT_SCALES = (0.07, 0.35)
 _LEAST_THRESHOLD = 4.0
 _QUANTILE = 0.985
+_FEW = 40  # recordings, which show too little of how a task can be done
 _ALLOWANCE = 1.3
 _RANDOM_QUANTILE = 0.995
 _DOUBT = 50  # in log odds, for one recording; it is shared among all that there are
@@ -26,7 +27,7 @@ def familiar_range(traits: Float64, folds: Int64, clumsy: Float64) -> tuple[Floa
         unseen = traits[folds == fold]
         novelty[folds == fold] = np.square((unseen - unseen.clip(fold_low, fold_high)) / fold_scale).sum(1)
     threshold = max(_LEAST_THRESHOLD, _ALLOWANCE * float(np.quantile(novelty, _QUANTILE)))
-    gain = 1 / scale / np.sqrt(threshold)
+    gain = 1 / scale / np.sqrt(threshold * (1 + _FEW / len(traits)))
     # A model never refuses what it learnt from.
     strays = traits[np.square((traits - traits.clip(low, high)) * gain).sum(1) > 0.9]
     return np.min([low, *strays], axis=0), np.max([high, *strays], axis=0), gain
