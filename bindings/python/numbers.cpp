@@ -3,9 +3,11 @@
 #include <pybind11/stl.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <limits>
 #include <memory>
 #include <string_view>
@@ -17,9 +19,34 @@
 namespace surgsdk::python {
 namespace {
 
+// Eight letters at once spare the branch that ends a run of blanks or digits, which no CPU can predict.
+static_assert(std::endian::native == std::endian::little);
+constexpr uint64_t kEachByte = 0x0101010101010101;
+
+uint64_t eight_letters(const char* at) {
+  uint64_t letters = 0;
+  std::memcpy(&letters, at, sizeof letters);
+  return letters;
+}
+
 const char* skip_blanks(const char* at, const char* end) {
+  if (at == end || *at != ' ') return at;
+  if (end - at >= 8) at += std::countr_zero(eight_letters(at) ^ (' ' * kEachByte)) / 8;
   while (at != end && *at == ' ') ++at;
   return at;
+}
+
+// Appends up to eight digits to `digits`, and returns how many there were.
+int take_eight_digits(const char* at, uint64_t& digits) {
+  constexpr uint64_t kPowers[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+  uint64_t values = eight_letters(at) ^ ('0' * kEachByte);
+  const int count = std::countr_zero(((values + (0x76 * kEachByte)) | values) & (0x80 * kEachByte)) / 8;
+  if (count == 0) return 0;
+  values <<= 8 * (8 - count);
+  values = ((values * 10) + (values >> 8U)) & 0x00FF00FF00FF00FFU;
+  values = ((values * 100) + (values >> 16U)) & 0x0000FFFF0000FFFFU;
+  digits = (digits * kPowers[count]) + static_cast<uint32_t>((values * 10000) + (values >> 32U));
+  return count;
 }
 
 // What loggers write, such as -0.7071068, sooner than the library can. With 15 digits at most, both sides of
@@ -32,12 +59,12 @@ const char* parse_short_decimal(const char* at, const char* end, double& value) 
     return from;
   };
   const bool negative = at != end && *at == '-';
-  const char* first = negative ? at + 1 : at;
+  const char* first = at + static_cast<int>(negative);
   const char* point = take_digits(first);
   if (point == first || point == end || *point != '.') return at;
-  const char* stop = take_digits(point + 1);
+  const char* stop = take_digits(point + 1 + (end - point > 8 ? take_eight_digits(point + 1, digits) : 0));
   if (stop - first > 16 || (stop != end && (*stop == 'e' || *stop == 'E'))) return at;
-  value = static_cast<double>(digits) / kPowers[stop - point - 1] * (negative ? -1 : 1);
+  value = static_cast<double>(digits) / kPowers[stop - point - 1] * (1 - (2 * static_cast<int>(negative)));
   return stop;
 }
 

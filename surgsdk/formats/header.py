@@ -16,7 +16,7 @@ from surgsdk.formats.names import snake, unit_named
 from surgsdk.formats.pose_names import names_a_position
 from surgsdk.formats.table import check_size
 
-_WITHIN = 200  # lines
+_WITHIN, _ENOUGH = 200, 10  # lines
 _SEPARATORS = "\t;|, "
 _NUMBER = re.compile(r"[-+\u2212(]*(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?\)?|nan", re.IGNORECASE)
 _HAS_DIGIT = re.compile(r"\d").search
@@ -66,6 +66,8 @@ def split(line: str, separator: str) -> list[str]:
 
 
 def find_header(text: str) -> Header:
+    if not text[0].isalpha() and _are_bare(lines := list(islice(lines_of(text), _ENOUGH))):
+        return _by_shape(lines)
     lines = list(islice(_early_lines(text), _WITHIN))
     if _named_separator(lines[-1]):
         above, separator = "".join(lines), _named_separator(lines[-1]) or ""
@@ -75,6 +77,13 @@ def find_header(text: str) -> Header:
                 return _with_units(_describe(above, separator, 0, ""), first_row, text)
             return _describe(above, separator, 0, first_row if vectors.may_have_vectors(first_row) else "")
     return _by_shape(list(islice(lines_of(text), _WITHIN)))
+
+
+def _are_bare(lines: list[str]) -> bool:
+    """Whether these are only numbers, and as many in each: too many such lines to be a title."""
+    if len(lines) < _ENOUGH or any(line.strip("0123456789+-.,;eE \t\n") for line in lines):
+        return False
+    return len({len(line.replace(",", " ").replace(";", " ").split()) for line in lines}) == 1
 
 
 def _early_lines(text: str) -> Iterator[str]:

@@ -10,7 +10,7 @@ MAX_LINE = 131_072  # characters, the most that the csv module takes in a cell
 MAX_CELLS = 64_000_000
 MAX_SECONDS = _runtime.MAX_SECONDS
 MAX_EXPANSION = 200  # of a compressed file; recordings reach about 10
-SMALL = 4 << 20  # bytes that are simply read; a larger file is measured first
+SMALL = 4 << 20  # bytes, to which any file may unpack
 
 
 def unpacked_limit(packed: int, max_bytes: int = MAX_BYTES) -> int:

@@ -111,12 +111,9 @@ def _rotation(table: Table, tool: ToolColumns, options: ReadOptions, engine: str
         return values
     if len(tool.rotation) == 9:
         quaternions = rotations.from_matrix(values)
-        _check_lengths(
-            table,
-            tool,
-            np.where(values.any(1), np.linalg.norm(quaternions, axis=1) + 1e-3, 0),
-            "a rotation matrix",
-        )
+        if not quaternions[len(values) // 2 :][:1].any():
+            lengths = np.where(values.any(1), np.linalg.norm(quaternions, axis=1) + 1e-3, 0)
+            _check_lengths(table, tool, lengths, "a rotation matrix")
         return quaternions
     return _from_angles(table, tool, values, options, engine)
 

@@ -36,7 +36,7 @@ def from_angles(radians: Float64, order: str) -> Float64:
 
 def from_matrix(by_rows: Float64) -> Float64:
     """From (M, 9). A matrix that is no rotation, such as all zeros, gives a zero quaternion."""
-    xx, xy, xz, yx, yy, yz, zx, zy, zz = by_rows.T
+    xx, xy, xz, yx, yy, yz, zx, zy, zz = np.ascontiguousarray(by_rows.T)
     # Each row is the quaternion times one of its parts; that of the largest part loses least to rounding.
     products = np.array(
         [
@@ -46,8 +46,9 @@ def from_matrix(by_rows: Float64) -> Float64:
             [zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz],
         ]
     )
-    best = products[np.diagonal(products).argmax(1), :, np.arange(len(by_rows))]
+    largest = np.diagonal(products).argmax(1)
+    best = np.take_along_axis(products, largest[None, None], 0)[0]
     determinant = xx * (yy * zz - yz * zy) - xy * (yx * zz - yz * zx) + xz * (yx * zy - yy * zx)
     is_rotation = np.abs(determinant - 1) < 0.25
-    unit = best / np.linalg.norm(best, axis=1, keepdims=True)
-    return np.ascontiguousarray(np.where(is_rotation[:, None], unit, 0.0))
+    unit = best / np.linalg.norm(best, axis=0)
+    return np.ascontiguousarray(np.where(is_rotation, unit, 0.0).T)

@@ -14,6 +14,7 @@ from surgsdk.formats.limits import MAX_BYTES, MAX_ROWS, SMALL, too_large, unpack
 from surgsdk.formats.others import refuse_others
 
 BAGS = {b"#ROSBAG V": ".bag", b"\x89MCAP": ".mcap", b"SQLite format 3\0": ".db3"}
+_READ_WHOLE = 16 << 20  # bytes; a larger file is measured first
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
@@ -54,16 +55,22 @@ def decode(data: bytes) -> str:
 
         found = chardet.detect(data.rstrip(b"\0"), include_encodings=_ENCODINGS, max_bytes=len(data))
         encoding = found["encoding"] or encoding
+    elif b"\r" in data and len(data) - len(bare := data.replace(b"\r", b"")) == _lines(bare):
+        data = bare  # the same as below, several times sooner
     text = data.decode(encoding, "replace")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.rstrip("\0\x1a")  # what a crash or DOS leaves at the end
 
 
+def _lines(data: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+
+
 def _content(raw: io.FileIO, max_bytes: int) -> bytes:
     size = os.fstat(raw.fileno()).st_size
     file: IO[bytes] = raw
-    start = raw.read(size if size <= SMALL else 4096)
+    start = raw.read(size if size <= _READ_WHOLE else 4096)
     if not size:  # a pipe, perhaps
         file = io.BytesIO(
             start := io.BufferedReader(io.FileIO(raw.fileno(), closefd=False)).read(max_bytes + 1)
@@ -81,7 +88,7 @@ def _content(raw: io.FileIO, max_bytes: int) -> bytes:
         )
         refuse_others(data)
         return data
-    if len(start) == size <= SMALL and not _end_of_fields(start):
+    if len(start) == size <= _READ_WHOLE and not _end_of_fields(start):
         return start
     if size > max_bytes and not _end_of_fields(start):
         raise too_large(max_bytes)
@@ -108,7 +115,7 @@ def _measured(file: IO[bytes], max_bytes: int, limit: int) -> bytes:
         if not size and len(chunk) < SMALL:
             return chunk
         size, before = size + len(chunk), chunk[-20:]
-        lines += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
+        lines += _lines(chunk)
         if size > limit:
             raise too_large(max_bytes)
         if lines > MAX_ROWS:

@@ -122,14 +122,14 @@ def _label_by_jumps(table: Table, roles: Roles) -> int | None:
 
 def _hops(points: list[list[float]]) -> bool:
     """Whether the path has long steps among short ones, or goes round. A tracker's jitter seldom does either."""
-    steps = sorted(filter(None, map(math.dist, points, points[1:])))
+    steps = sorted(filter(None, map(math.dist, points, points[1:], strict=False)))
     if len(steps) < 7:
         return False
     hop = steps[-1 - len(steps) // 10]
     if not math.isfinite(sum(steps)) or hop > _NEARER * steps[len(steps) // 4]:
         return True
     ways = list(map(math.dist, points[2:-3], repeat(points[0])))
-    return hop > _NEARER * max(map(math.dist, points[:4], points[2 + ways.index(min(ways)) :]))
+    return hop > _NEARER * max(map(math.dist, points[:4], points[2 + ways.index(min(ways)) :], strict=False))
 
 
 def _stride(paths: list[Float64]) -> float:

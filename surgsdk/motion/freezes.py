@@ -14,7 +14,9 @@ _JUMP_RATIO = 8  # to the steps that follow
 def freezes(trajectory: Trajectory) -> list[str]:
     """A note for each tool that stands exactly still, and is then suddenly elsewhere."""
     x = trajectory.position[:, :, 0]
-    if np.count_nonzero(x[1:] == x[:-1]) < _LEAST_FRAMES:
+    if not np.count_nonzero(
+        (x[_LEAST_FRAMES:] == x[:-_LEAST_FRAMES]) & (x[_LEAST_FRAMES:] == x[1 : 1 - _LEAST_FRAMES])
+    ):
         return []  # the usual answer, reached quickly
     notes = []
     for tool, name in enumerate(trajectory.tools):

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import surgsdk
+from surgsdk import _runtime
 from surgsdk.formats import ReadOptions, write_csv
 from surgsdk.formats.options import CHOICES
 from surgsdk.scoring.check import check
@@ -59,6 +60,12 @@ PIECES = [
     b" ",
     b"",
 ]
+
+
+@given(st.lists(st.from_regex(r"\A {0,10}-?[0-9]{1,9}(\.[0-9]{0,17})?(e-?[0-9])?\Z"), min_size=1, max_size=6))
+def test_the_fast_path_reads_numbers_as_python_does(cells):
+    values, words = _runtime.parse_numbers(",".join([*cells, "é:"]), 0, ",", len(cells) + 1, 1)
+    assert values[0, :-1].tolist() == list(map(float, cells)) and words[len(cells)][1] == ["é:"]
 
 
 @st.composite
