@@ -17,6 +17,7 @@ from surgsdk.training.options import Options
 from surgsdk.trajectory import Trajectory
 
 FEWEST = 5
+_LENIENCE = 2  # experts show nothing of how far from them a novice at the same task can be
 # How many times the median's, or what share of it, one demonstration of the same task may have.
 _MOST_RATIO = {"time": 4, "size": 2.5, "winding": 3}
 _WORDS = {
@@ -48,7 +49,8 @@ def train_on_demonstrations(trajectories: Sequence[Trajectory], options: Options
         "demonstrations": len(data),
         "participants": None,
     }
-    return assemble(inputs, screened, data, fitted, None, facts)
+    model = assemble(inputs, screened, data, fitted, None, facts)
+    return replace(model, guards=replace(model.guards, trait_gain=model.guards.trait_gain / _LENIENCE))
 
 
 def _check_alike(inputs: Inputs, screened: Screened) -> None:

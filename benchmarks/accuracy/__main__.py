@@ -2,7 +2,7 @@
 
 import click
 
-from benchmarks.accuracy import cost, proficiency, ratings, robustness
+from benchmarks.accuracy import battery, cost, few_ratings, procedures, proficiency, ratings, robustness
 
 SUITES = {
     "default": ratings.default_recipe,
@@ -11,6 +11,11 @@ SUITES = {
     "simulated": ratings.simulated,
     "robustness": robustness.run,
     "proficiency": proficiency.run,
+    "battery": battery.run,
+    "small-labs": few_ratings.small_labs,
+    "pick": few_ratings.picking,
+    "demonstrations": few_ratings.demonstrations,
+    "procedures": procedures.run,
     "cost": cost.run,
 }
 

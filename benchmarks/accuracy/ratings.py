@@ -1,20 +1,18 @@
 """How near each method comes to the ratings."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 import numpy as np
 from scipy.stats import spearmanr
 
-from benchmarks.accuracy.protocols import FOLDS, REAL, load
+from benchmarks.accuracy.protocols import FOLDS, REAL, load, ratings_of
+from benchmarks.accuracy.rocket import VIEWS, rocket_scores
 from benchmarks.rated import split
 from benchmarks.speed.markdown import table
-from surgsdk.arrays import Float64
 from surgsdk.training.evaluation import Evaluation, evaluate
 from surgsdk.training.evaluation.evaluation import LABELS
-from surgsdk.training.examples import Example
 from surgsdk.training.options import Options
-
-_ROCKET_STEPS = 128
 
 
 def over_seeds(values: Iterable[float], form: str = ".2f") -> str:
@@ -51,11 +49,15 @@ def simulated(seeds: range, jobs: int | None) -> None:
 
 def minirocket(seeds: range, _jobs: int | None) -> None:
     rows = []
-    for name in REAL:
-        runs = [_rocket_predictions(name, seed) for seed in seeds]
+    for name, view in product(REAL, VIEWS):
+        runs = []
+        for seed in seeds:
+            parts = [split(load(name), fold, FOLDS[name]) for fold in range(FOLDS[name])]
+            scores = np.concatenate([rocket_scores(*part, view, seed) for part in parts])
+            runs.append((scores, np.concatenate([ratings_of(held_out) for _, held_out in parts])))
         errors = (float(np.abs(scores - rated).mean()) for scores, rated in runs)
-        rows.append([name, over_seeds(errors), over_seeds(spearmanr(*run)[0] for run in runs)])
-    table("MiniRocket (aeon) with ridge", ["Data", "MAE", "Spearman"], rows)
+        rows.append([name, view, over_seeds(errors), over_seeds(spearmanr(*run)[0] for run in runs)])
+    table("MiniRocket (aeon) with ridge", ["Data", "Steps", "MAE", "Spearman"], rows)
 
 
 def _tabulate(title: str, runs: Sequence[Evaluation], methods: Iterable[str]) -> None:
@@ -81,33 +83,3 @@ def _tabulate(title: str, runs: Sequence[Evaluation], methods: Iterable[str]) ->
     table(f"{title}: intervals", ["Interval", "Coverage", "Width", "Refused"], rows)
 
 
-def _rocket_predictions(name: str, seed: int) -> tuple[Float64, Float64]:
-    from aeon.transformations.collection.convolution_based import MiniRocket
-    from sklearn.linear_model import RidgeCV
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
-
-    scores, rated = [], []
-    for fold in range(FOLDS[name]):
-        training, held_out = split(load(name), fold, FOLDS[name])
-        known, unknown = (np.array([_series(example) for example in part]) for part in (training, held_out))
-        mean, deviation = known.mean((0, 2), keepdims=True), known.std((0, 2), keepdims=True) + 1e-9
-        model = make_pipeline(
-            MiniRocket(random_state=seed), StandardScaler(), RidgeCV(np.logspace(-1, 6, 15))
-        )
-        model.fit((known - mean) / deviation, 10 * np.array([example.rating for example in training]))
-        scores += list(model.predict((unknown - mean) / deviation).clip(0, 10))
-        rated += [10 * example.rating for example in held_out]
-    return np.array(scores), np.array(rated)
-
-
-def _series(example: Example) -> Float64:
-    """Channels x steps, at equal times: positions from where the first tool began, rotations and extras."""
-    recording = example.trajectory
-    columns = [(recording.position - recording.position[0, 0]).reshape(len(recording), -1)]
-    if recording.rotation is not None:
-        columns.append(recording.rotation.reshape(len(recording), -1))
-    times = np.linspace(recording.time[0], recording.time[-1], _ROCKET_STEPS)
-    return np.array(
-        [np.interp(times, recording.time, c) for c in (*np.hstack(columns).T, *recording.extras.values())]
-    )

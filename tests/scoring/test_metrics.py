@@ -8,8 +8,8 @@ from commands import run
 from samples import cut
 
 import surgsdk
-from surgsdk.simulate import Faults, Style, simulate_cut
 from surgsdk.formats import write_csv
+from surgsdk.simulate import Faults, Style, simulate_cut
 
 TIME = np.arange(401) / 100
 X = np.array([1.0, 0, 0])

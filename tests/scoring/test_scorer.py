@@ -2,6 +2,7 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import astuple
 
 import numpy as np
 import pytest
@@ -71,7 +72,7 @@ def test_every_tier_gives_the_scalar_ones_result(scorer, tier):
     assert scalar.tier == "scalar"
     if other.tier != tier:
         pytest.skip(f"this CPU lacks {tier}")
-    np.testing.assert_equal(other.score(cut()), scalar.score(cut()))
+    np.testing.assert_equal(astuple(other.score(cut())), astuple(scalar.score(cut())))
 
 
 def test_one_bad_file_does_not_stop_a_batch(scorer, tmp_path):
