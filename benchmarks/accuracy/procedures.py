@@ -31,24 +31,25 @@ def run(seeds: range, jobs: int | None) -> None:
     rows = []
     for name in _SETS:
         for teaching in "noise", "demonstrations":
-            ranking, gap, refused = np.transpose([*ordered_map(partial(_draw, name, teaching), draws, jobs)])
+            *rankings, gap, refused = np.transpose([*ordered_map(partial(_draw, name, teaching), draws, jobs)])
             between = over_seeds(gap) if name in _TRACKERS else ""
-            rows.append([name, teaching, over_seeds(ranking), between, f"{refused.mean():.1%}"])
-    header = ["Trained on", "With", "Spearman with the economy index", "Points between trackers", "Refused"]
+            rows.append([name, teaching, *map(over_seeds, rankings), between, f"{refused.mean():.1%}"])
+    rankings = ["Spearman with the economy index", "The same, without first frames"]
+    header = ["Trained on", "With", *rankings, "Points between trackers", "Refused"]
     table(f"Procedures, over {len(draws)} draws", header, rows)
 
 
 @cache
-def _load(name: str) -> tuple[list[surgsdk.Trajectory], np.ndarray, list[dict[str, list[float]]]]:
+def _load(name: str, skipped: int = 0) -> tuple[list[surgsdk.Trajectory], np.ndarray, list[dict[str, list[float]]]]:
     sheet, economy = DATA / f"{name}.csv", reference("economy")
     rows = list(csv.DictReader(sheet.read_text().splitlines()))
     recordings = [surgsdk.read(sheet.parent / row["file"]) for row in rows]
-    measures = [economy.measures(*economy.resampled(recording)) for recording in recordings]
+    measures = [economy.measures(*economy.resampled(each[skipped:])) for each in recordings]
     return recordings, np.array([row["participant"] for row in rows]), measures
 
 
 def _draw(name: str, teaching: str, draw: int) -> Float64:
-    recordings, people, measures = _load(name)
+    recordings, people, _ = _load(name)
     random = np.random.default_rng(draw)
     known = np.isin(people, random.choice(np.unique(people), _PEOPLE[name.split("/")[0]], replace=False))
     own = np.flatnonzero(known)
@@ -60,7 +61,8 @@ def _draw(name: str, teaching: str, draw: int) -> Float64:
     scores = {
         each: scores_of(model, _load(each)[0])[~known, 0] for each in (_TRACKERS if name in _TRACKERS else [name])
     }
-    index = reference("economy").index(measures, known)[~known]
+    # Two trials of peg have one stale frame, minutes before the rest, and the script counts that wait.
+    indices = (reference("economy").index(_load(name, skipped)[2], known)[~known] for skipped in (0, 1))
     gaps = [np.nanmean(np.abs(a - b)) for a, b in combinations(scores.values(), 2)]
-    ranking = spearmanr(scores[name], index, nan_policy="omit")[0]
-    return np.array([ranking, np.mean(gaps or 0), np.isnan([*scores.values()]).mean()])
+    rankings = [spearmanr(scores[name], index, nan_policy="omit")[0] for index in indices]
+    return np.array([*rankings, np.mean(gaps or 0), np.isnan([*scores.values()]).mean()])

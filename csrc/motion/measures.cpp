@@ -10,6 +10,7 @@ namespace {
 constexpr float kLeadSharpness = 5;
 constexpr float kIdleShare = 0.2F;      // of the pace
 constexpr float kTurnSoftening = 0.3F;  // of the mean speed: at rest, a heading swings with the noise
+constexpr double kNoiseSoftening = 4;   // takes off the turning that white jitter adds
 constexpr float kLeastSpeed = 1e-5F;
 // Below these, in metres and radians, differences are nothing to judge anyone by.
 constexpr double kLeastLength = 1e-3;
@@ -21,10 +22,13 @@ constexpr double kFinerSwerve[kScales - 1] = {0.11, 0.25};  // its usual square,
 constexpr double kRoundingNoise = 0.2;
 constexpr double kTrackerBand = 45;  // hertz, so that `noise` is that of a pose at 90 Hz
 
-// The power that noise of 1 m² for each hertz leaves in the quick speed, and in a swerve at each scale.
+// The power that noise of 1 m² for each hertz leaves in a speed at each blur, and in a swerve at each scale.
 constexpr double kHalfRootPi = 0.25 * std::numbers::inv_sqrtpi;
 double blur_seconds(int level) { return std::sqrt(kBlurVariances[level] + 0.5) / kCourseRate; }
-double noise_in_speed() { return kHalfRootPi / 2 / (blur_seconds(0) * blur_seconds(0) * blur_seconds(0)); }
+double noise_in_speed(int level) {
+  const double seconds = blur_seconds(level);
+  return kHalfRootPi / 2 / (seconds * seconds * seconds);
+}
 double noise_in_swerve(int scale) {
   const double a = blur_seconds(scale), b = blur_seconds(scale + 1);
   return 0.29 * kHalfRootPi * (1 / a + 1 / b - std::sqrt(8 / (a * a + b * b)));
@@ -205,11 +209,15 @@ float* Measures::measure_tool(const Course& course, const Core& core, int tool, 
 
   // The rest need the pace.
   const auto idle_limit = static_cast<float>(kIdleShare * kIdleShare * pace * pace);
-  const auto speed_noise = static_cast<float>(noise * noise_in_speed());
+  const auto speed_noise = static_cast<float>(noise * noise_in_speed(0));
+  // Rounding errs slowly in a slow tool, where the noise at high frequencies does not show it.
+  const double rounding = course.findings.rounding;
+  const double blur = noise + kRoundingNoise * rounding * rounding * rounding / (pace + kLeastLength);
   float softening[kScales];
   for (int scale = 0; scale < kScales; ++scale) {
     const auto soft = static_cast<float>(kTurnSoftening * speeds[scale] / count);
-    softening[scale] = soft * soft + 1e-9F;
+    softening[scale] =
+        soft * soft + static_cast<float>(kNoiseSoftening * blur * noise_in_speed(scale + 1) + 1e-9);
   }
   double idle = 0, changes = 0, tremor = 0;
   struct {
@@ -251,9 +259,6 @@ float* Measures::measure_tool(const Course& course, const Core& core, int tool, 
             logged(sums[0].curving / (sums[0].turning * pace + 1e-9), 0.1),
             logged(std::sqrt(squared_curves * speeds[0]) / (curves + 1e-9), 0.1)});
 
-  // Rounding errs slowly in a slow tool, where the noise at high frequencies does not show it.
-  const double rounding = course.findings.rounding;
-  const double blur = noise + kRoundingNoise * rounding * rounding * rounding / (pace + kLeastLength);
   double swerves[kScales];
   for (int scale = kScales - 1; scale >= 0; --scale) {
     const double root = sums[scale].swerve / path;

@@ -8,6 +8,9 @@ from surgsdk.model.hinges import Costs, total
 from surgsdk.model.traits import Role
 from surgsdk.training.costs.table import Table
 
+# The spread of turning, as a logarithm, from which economy counts in full. Among people who are more alike it
+# explains less, and stretching their differences over the scale would stretch their trackers' too.
+_MIXED_GROUP = 0.25
 _UNEVENNESS = 0.35  # beside the two finest swerves, in the prior for a stroke
 
 # Faults that cost this share of the scale, for each factor of e, whatever the ratings say; and much more
@@ -41,9 +44,10 @@ _PEOPLE_TO_TELL_BUILD = (20, 40)
 
 
 def index(table: Table) -> Costs:
-    """The prior that suits the action, with a mean of 0 and a standard deviation of 1 over the recordings."""
+    """The prior that suits the action, with a mean of 0 and a standard deviation of up to 1."""
     if table.is_procedure:
-        return economy(table.traits, table.values)
+        spread = (table.values.std(0) / table.inputs.gain)[table.named("turning")].mean()
+        return economy(table.traits, table.values) * min(1.0, float(spread) / _MIXED_GROUP)
     parts = [slope(table.values, table.named("swerve", scale=scale), 1) for scale in (0, 1)]
     parts.append(slope(table.values, table.named("unevenness"), 1) * _UNEVENNESS)
     return standard(table.values, total(parts))

@@ -23,7 +23,7 @@ _MOST_FOLDS = 10
 _CLUMSY_TAKES = 150
 _DECOYS = 300
 _ROUNDED_TAKES = 25
-_LEAST_STEPS = 10  # of rounding, in the motion's size
+_LEAST_STEPS = 5  # of rounding, in the motion's size
 _HARMLESS_SHIFT = 0.05  # points
 _MILLIMETRE = min(_runtime.ROUNDING_STEPS)  # which the measures allow for, as they do for jitter
 # However much or little there is of these, it is the same task: they lower the score, or tell of the tracker.
