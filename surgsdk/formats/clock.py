@@ -89,10 +89,11 @@ def _rate(table: Table, options: ReadOptions) -> float | None:
 
 def _unrounded(table: Table, roles: Roles, time: Float64, tick: float, column: int) -> Float64:
     position = table.values[:, [column for tool in roles.tools for column in tool.position]]
-    if not motion_belies_times(time, position, tick):
+    even = even_clock(time, tick)
+    if not motion_belies_times(time, position, tick, even is not None):
         return time
     cause = f"has times that are rounded to {tick * 1000:.3g} ms"
-    if (even := even_clock(time, tick)) is not None:
+    if even is not None:
         table.notes.append(
             f"{cause}. They fit a steady {1 / (even[1] - even[0]):.4g} Hz, which is used instead."
         )
@@ -109,10 +110,16 @@ def _unrounded(table: Table, roles: Roles, time: Float64, tick: float, column: i
 
 def _from_rate(table: Table, roles: Roles, rate: float | None) -> tuple[Float64, str]:
     frames = np.arange(len(table.values), dtype=np.float64)
+    stride = 1.0
+    if roles.counter is not None and ((steps := np.diff(table.values[:, roles.counter])) > 0).all():
+        frames, stride = table.values[:, roles.counter], steps.min(initial=np.inf)  # which tells of drops too
+    # NDI's trackers count up to 8 frames for each row, and a logger may write every third.
+    counts = f"Its frame number rises by {stride:g} for each row, so the rate is {stride:g} times the rows'."
+    skips = 1 < stride < np.inf
     if rate is None:
         text = (
             "has no time column. Give its frames per second with --rate, or name one with --column time=NAME."
-        )
+        ) + f" {counts}" * bool(skips)
         table.problems.append(Error(text, option="rate"))
         return np.full_like(frames, np.nan), "none"
     if (
@@ -123,8 +130,8 @@ def _from_rate(table: Table, roles: Roles, rate: float | None) -> tuple[Float64,
         table.complain(
             words.rows.tolist(), f"{shown(words.texts[0])} is not a frame's number. Delete the line."
         )
-    if roles.counter is not None and (np.diff(table.values[:, roles.counter]) > 0).all():
-        frames = table.values[:, roles.counter]  # which also tells of dropped frames
+    if skips and "rate" not in table.stated:
+        table.notes.append(f"has {rate / stride:.4g} rows a second at --rate {rate:g}. {counts}")
     time = frames / rate
     if not time[-1] - time[0] <= MAX_SECONDS:
         table.problems.append(

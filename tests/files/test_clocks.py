@@ -5,7 +5,7 @@ import pytest
 from files.motion import NATIVE, POSITION, QUATERNION, TIME, assert_is_the_motion, table
 
 import surgsdk
-from surgsdk.simulate import Faults, Style, simulate_cut
+from surgsdk.simulate import Faults, Style, simulate_cohort, simulate_cut
 
 COARSE = {
     "two decimals": lambda time: time.round(2),
@@ -17,7 +17,7 @@ COARSE = {
 
 @pytest.fixture(scope="module")
 def cuts():
-    """From a quiet tracker. A noisy one's jitter hides what a coarse clock adds."""
+    """From a quiet tracker."""
     random = np.random.default_rng(41)
     return [
         simulate_cut(Faults.draw(random.uniform(), random), Style(), seed).trajectory for seed in range(12)
@@ -38,6 +38,15 @@ def test_a_steady_rate_is_recovered_from_rounded_times(cuts, clock):
         np.testing.assert_allclose(found.time - found.time[0], time, atol=2e-3)
         assert "times that are rounded" in found.notes[0]
         assert scorer.score(found).score == pytest.approx(scorer.score(logged(cut, time)).score, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("clock", "least"), [("fixedTime", 20), ("Windows", 20), ("two decimals", 10), ("32-bit float", 10)]
+)
+def test_rounding_shows_through_a_trackers_jitter(clock, least):
+    """Two of these clocks never repeat a time. Under enough jitter, nothing tells them from dropped frames."""
+    jittery = [cut.trajectory for _, cut in simulate_cohort(10, 2, seed=3)]
+    assert sum(bool(logged(cut, COARSE[clock](np.arange(len(cut)) / 90)).notes) for cut in jittery) >= least
 
 
 @pytest.mark.parametrize("clock", COARSE)
