@@ -146,9 +146,12 @@ def archive(rounds: int) -> None:
 
     for command in commands(FEW).values():
         run(*command)  # compiles the modules
+    trial = {name: run(*commands(FEW)[name]) for name in SCRIPTS}
+    rivals = [min((f"{reader}-{peer}" for peer in PEERS), key=trial.get) for reader in READERS]
     run(*commands(MANY)["bundled"])  # brings the files into the system's cache
-    seconds = medians({name: partial(run, *command) for name, command in commands(MANY).items()}, rounds)
-    best, ours = min(seconds[name] for name in SCRIPTS), scores_in("paper")
+    jobs = {name: partial(run, *commands(MANY)[name]) for name in ("paper", "bundled", *rivals)}
+    seconds = medians(jobs, rounds)
+    best, ours = min(seconds[name] for name in rivals), scores_in("paper")
     names = {"paper": "`surgsdk score`", "bundled": "`surgsdk score`, bundled model"}
     rows = []
     for name, taken in seconds.items():

@@ -56,4 +56,5 @@ def run(suite: str, settings: Settings) -> None:
             reading.reading(settings.rounds)
         case "archive":
             archive.prepare()
-            archive.archive(settings.rounds // 10 + 1)
+            for part in (archive.archive, archive.memory, archive.length):
+                part(settings.rounds // 10 + 1)

@@ -94,10 +94,9 @@ struct Words {
 
   void add(std::string_view text, py::ssize_t row) {
     if (last < 0 || texts[last] != text) {
-      const auto entry = known.find(text);
-      last = entry == known.end() ? static_cast<int32_t>(texts.size()) : entry->second;
-      if (entry == known.end()) texts.push_back(text);
-      if (entry == known.end() && known.size() < kMostKnown) known.emplace(text, last);
+      const auto next = static_cast<int32_t>(texts.size());
+      last = known.size() < kMostKnown ? known.try_emplace(text, next).first->second : next;
+      if (last == next) texts.push_back(text);
     }
     codes.resize(row, -1);
     codes.push_back(last);
@@ -125,7 +124,7 @@ bool parse_line(std::string_view line, char separator, double* values, std::vect
     return separator == ' ' ? from : skip_blanks(from, end);
   };
   bool any = false;
-  for (size_t column = 0; column < columns.size(); ++column) {
+  for (size_t column = 0, width = columns.size(); column < width; ++column) {
     if (column > 0 && (at == end || *at != separator)) return false;
     at = skip_blanks(column > 0 ? at + 1 : at, end);
     if (separator == ' ' && at == end) return false;

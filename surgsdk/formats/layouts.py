@@ -99,6 +99,12 @@ def _has(head: Head, *names: str) -> bool:
     return set(names) <= set(map(snake, head.names))
 
 
+def _is_plot_juggler(head: Head) -> bool:
+    """Its clock, or else its topics beside a clock that was renamed."""
+    topics = sum(name.startswith("/") for name in head.names)
+    return "__time" in map(str.lower, head.names) or 2 < topics == len(head.names) - 1
+
+
 def _is_bare(head: Head, width: int) -> bool:
     return head.names == ("",) * width
 
@@ -118,7 +124,7 @@ LAYOUTS = (
         _ros_names,
         "ros",
     ),
-    Layout("PlotJuggler", lambda head: "__time" in map(str.lower, head.names), tools_in="cells"),
+    Layout("PlotJuggler", _is_plot_juggler, tools_in="cells"),
     Layout(
         "Universal Robots",
         lambda head: _has(head, "actual_tcp_pose_0", "actual_tcp_pose_5"),

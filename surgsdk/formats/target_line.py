@@ -24,7 +24,8 @@ def target_line(target: Target) -> str:
 
 def take_target_line(text: str) -> tuple[str, str]:
     """The text without it, though with each row on the same line as before, and the line or ""."""
-    if (mark := text.find(_MARK, 0, _WITHIN)) < 0:
+    last = text.rfind("#", 0, _WITHIN)  # one letter is found many times sooner
+    if (mark := text.find(_MARK, 0, last + len(_MARK))) < 0:
         return text, ""
     start, end = text.rfind("\n", 0, mark) + 1, text.find("\n", mark) + 1 or len(text)
     return f"#\n{text[:start]}{text[end:]}", text[mark:end]

@@ -102,7 +102,7 @@ def _from_json(text: str) -> tuple[Written, dict[str, str]]:
         raise Error(
             f'is not a target ({error}). Write {{"path": [[x, y, z], ...], "normal": [x, y, z]}}.'
         ) from error
-    stated = {name: str(found[name]).lower() for name in ("axes", "units") if found.get(name)}
+    stated = {name: str(found[name]).strip().lower() for name in ("axes", "units") if found.get(name)}
     return Written(path, normal, snake(str(found.get("tool") or "")) or None), stated
 
 

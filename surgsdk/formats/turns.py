@@ -109,10 +109,11 @@ def _label_by_jumps(table: Table, roles: Roles) -> int | None:
     for column in (c for c in range(len(table.names) if hop else 0) if c not in taken):
         labels = _labels(sample, column)
         is_round = len(labels) <= _LONGEST_ROUND and _alternate(labels)
-        if is_round and _NEARER * _stride([position[rows] for rows in labels.values()]) < hop:
+        moves = (np.diff(position[rows], axis=0) for rows in labels.values())
+        if is_round and _NEARER * _stride(np.concatenate([*moves])) < hop:
             return None if column in roles.ignored else column
     for count in range(2, min(_LONGEST_ROUND, len(position) // 4) + 1):
-        if _NEARER * _stride([position[i::count] for i in range(count)]) < hop and not roles.ignored:
+        if _NEARER * _stride(position[count:] - position[:-count]) < hop and not roles.ignored:
             raise Error(
                 f"has rows that go round {count} places, as if {count} tools took turns, but no column says which "
                 "is which. Add one named tool, or give each tool a file."
@@ -132,10 +133,11 @@ def _hops(points: list[list[float]]) -> bool:
     return hop > _NEARER * max(map(math.dist, points[:4], points[2 + ways.index(min(ways)) :], strict=False))
 
 
-def _stride(paths: list[Float64]) -> float:
-    """The length that nearly all steps along these paths keep to."""
-    steps = np.concatenate([np.linalg.norm(np.diff(path, axis=0), axis=1) for path in paths])
-    return float(np.nanquantile(steps, 0.9)) if np.isfinite(steps).any() else math.inf
+def _stride(moves: Float64) -> float:
+    """The length that nearly all of these keep to."""
+    steps = np.sqrt(np.square(moves) @ np.ones(3))
+    steps = np.sort(steps[np.isfinite(steps)])
+    return float(steps[9 * (len(steps) - 1) // 10]) if len(steps) else math.inf
 
 
 def _filled(table: Table, tool: ToolColumns, rows: Int64 | slice = slice(None)) -> np.ndarray:

@@ -170,13 +170,18 @@ def _vicon(rows: Rows) -> Columns:
 _BY_COLUMNS = tuple(f"rot_{row}{column}" for column in "123" for row in "123")
 
 
+def _is_frame(row: list[str]) -> bool:
+    """Whether it holds numbers, of which the first may be hidden, and is not a fact such as ROTATION_ORIGIN."""
+    is_number = re.compile(r"(?i)[-+]?\d[-+\d.,e]*|null|nan").fullmatch
+    return sum(1 for cell in row if is_number(cell)) > 2 and not re.fullmatch(r"[A-Z_]{5,}", row[0])
+
+
 def _qualisys(rows: Rows) -> Columns:
-    """The row of column names is optional, and may cover only the first body, so the first row of numbers counts."""
-    first = next(
-        i for i, row in enumerate(rows) if row and re.fullmatch(r"[-+]?[\d.,]+|null", row[0].lower())
-    )
+    """The row of column names is optional, and may cover only the first body, so the fullest row of numbers counts."""
+    first = next(i for i, row in enumerate(rows) if _is_frame(row))
     facts = {row[0].upper(): _filled(row)[1:] for row in rows[:first] if any(row)}
-    kind, cells = facts["DATA_INCLUDED"][0].upper(), _filled(rows[first])
+    kind = facts["DATA_INCLUDED"][0].upper()
+    cells = _filled(max(rows[first:], key=lambda row: sum(map(bool, row))))
     if kind not in ("3D", "6D"):
         raise Error(f"holds Qualisys's {kind} data. Export the 3D or the 6D data.")
     tools = marker_names(facts["MARKER_NAMES" if kind == "3D" else "BODY_NAMES"])
@@ -186,7 +191,7 @@ def _qualisys(rows: Rows) -> Columns:
     gap = int(
         "" in cells
         if kind == "6D"
-        else any(re.fullmatch("(?!null|nan)[a-z -]{3,}", c.lower()) for c in cells)
+        else any(re.fullmatch("(?!null|nan|inf)[a-z -]{3,}", c.lower()) for c in cells)
     )
     names = [name for tool in tools for name in _tool(tool, block + ("",) * gap)]
     names = names[: len(names) - gap * (kind == "6D")]

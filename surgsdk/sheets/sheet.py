@@ -23,6 +23,7 @@ from surgsdk.sheets.sheet_ratings import SheetRatings
 _LABELS = ("participant", "session", "group", "task")
 # What may differ between spellings of a label. "1-11" and "11-1", or "day -1" and "day 1", stay apart.
 _INSIGNIFICANT = (
+    r"[\x00-\x1f\xad\u200b\u200e\u200f\u2060\ufeff]",  # what cannot be seen
     r"(?<=[^\W\d])[-_.](?=[\w ])",  # a joint after a letter
     r"(?<!\d) | (?!\d)",  # a space, unless it parts two numbers
     r"(?<![\d.])0+(?=\d)",  # leading zeros

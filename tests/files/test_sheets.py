@@ -176,6 +176,7 @@ def test_finding_a_file_does_not_go_through_its_namesakes(tmp_path, monkeypatch)
         (("S01", "S1", "s 1"), 1),
         (("S-1", "S_001", "S.01"), 1),
         (("07", "7", "7.0"), 1),
+        (("Ann", "Ann\0", "\u200bAnn"), 1),
         (("S1", "S10", "S101"), 3),
         (("1-11", "11-1", "1 11"), 3),
         (("1.05", "1.5", "15"), 3),

@@ -98,6 +98,28 @@ def test_ndi_loses_a_tool_for_any_state_but_ok(read):
     assert np.argwhere(~read(trackers.ndi(lost=[7, 8])).valid).tolist() == [[7, 0], [8, 0]]
 
 
+@pytest.mark.parametrize("kind", ["3D", "6D"])
+@pytest.mark.parametrize("hidden", ["NULL", "NaN", "", "0.000"])
+def test_a_bare_qualisys_file_may_start_with_a_hidden_tool(read, kind, hidden):
+    text = trackers.qualisys(kind, named=False, timed=False)
+    own = 3 if kind == "3D" else 16
+    trajectory = read(with_line(text, 7, "\t".join([hidden] * own + text.split("\n")[6].split("\t")[own:])))
+    assert np.argwhere(~trajectory.valid).tolist() == [[0, 0]]
+    np.testing.assert_allclose(trajectory.position[:, 1], SECOND, atol=1e-6)
+
+
+def test_plotjugglers_topics_are_known_under_a_renamed_clock(read):
+    assert_is_the_motion(read(trackers.plot_juggler().replace("__time", "Time")))
+
+
+def test_a_frame_number_that_outruns_the_rows_is_named(read):
+    text = table("frame,x,y,z", 700 + 8 * np.arange(60), POSITION)
+    with pytest.raises(surgsdk.Error, match="rate is 8 times the rows'"):
+        read(text)
+    assert_is_the_motion(read(text, rate=8 * 30), rotates=False)
+    assert "has 3.75 rows a second" in read(text, rate=30).notes[0]
+
+
 def test_a_row_may_end_before_a_hidden_marker_but_not_within_one(read):
     row = f"6\t{TIME[5]}\t" + rows(POSITION[5:6] * 1000, separator="\t")[0]
     assert np.argwhere(~read(with_line(trackers.trc(), 12, row)).valid).tolist() == [[5, 1]]
