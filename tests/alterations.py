@@ -23,7 +23,9 @@ def turned(trajectory, vectors):
 
 def middle(trajectory):
     """The frame in which the first tool is halfway along its path."""
-    path = np.linalg.norm(np.diff(gaussian_filter1d(trajectory.position[:, 0], 9, axis=0), axis=0), axis=1).cumsum()
+    path = np.linalg.norm(
+        np.diff(gaussian_filter1d(trajectory.position[:, 0], 9, axis=0), axis=0), axis=1
+    ).cumsum()
     return int(np.searchsorted(path, path[-1] / 2))
 
 
@@ -31,7 +33,9 @@ def waiting(trajectory, seconds, metres, seed=0):
     count, last = round(seconds / np.diff(trajectory.time).mean()), len(trajectory) - 1
     frames = np.arange(-count, last + count + 1)
     long = retimed(trajectory, frames.clip(0, last))
-    sway = gaussian_filter1d(np.random.default_rng(seed).normal(size=long.position.shape), count / seconds / 6, axis=0)
+    sway = gaussian_filter1d(
+        np.random.default_rng(seed).normal(size=long.position.shape), count / seconds / 6, axis=0
+    )
     ease = np.minimum(3 * np.abs(frames - frames.clip(0, last)) * seconds / count, 1)
     return moved(long, sway / sway.std() * metres * ease[:, None, None])
 
@@ -49,7 +53,7 @@ def recentred(trajectory, metres, radians=0.0):
     after = (np.arange(len(trajectory)) >= middle(trajectory))[:, None, None]
     head = trajectory.position[0, 0] + [0, 0.3, 0.4]
     position = Rotation.from_rotvec([0, radians, 0]).apply(trajectory.position.reshape(-1, 3) - head) + head
-    position = position.reshape(trajectory.position.shape) + [metres, 0, 0]
+    position = position.reshape(trajectory.position.shape) + np.array([metres, 0, 0])
     shifted = changed(trajectory, position=np.where(after, position, trajectory.position))
     return turned(shifted, after * [0, radians, 0])
 
@@ -61,7 +65,9 @@ def frozen(trajectory, frames):
 
 
 def smoothed(trajectory, frames):
-    return changed(trajectory, position=gaussian_filter1d(trajectory.position, frames, axis=0, mode="nearest"))
+    return changed(
+        trajectory, position=gaussian_filter1d(trajectory.position, frames, axis=0, mode="nearest")
+    )
 
 
 def shaky(trajectory, metres):
@@ -92,7 +98,9 @@ def left_handed(trajectory):
     order = [trajectory.tools.index(other(tool)) for tool in trajectory.tools]
     rotation = None if trajectory.rotation is None else trajectory.rotation[:, order] * [1, -1, -1, 1]
     extras = {name: trajectory.extras[other(name)] for name in trajectory.extras}
-    return changed(trajectory, position=trajectory.position[:, order] * [-1, 1, 1], rotation=rotation, extras=extras)
+    return changed(
+        trajectory, position=trajectory.position[:, order] * [-1, 1, 1], rotation=rotation, extras=extras
+    )
 
 
 def joined(trajectories, rest):

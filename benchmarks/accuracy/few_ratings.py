@@ -30,7 +30,9 @@ def small_labs(seeds: range, jobs: int | None) -> None:
     draws = range(_DRAWS_FOR_A_SEED * len(seeds))
     rows = []
     for name in _SETS:
-        *errors, coverage, refused = np.nanmean([*ordered_map(partial(_small_lab, name), draws, jobs)], axis=0)
+        *errors, coverage, refused = np.nanmean(
+            [*ordered_map(partial(_small_lab, name), draws, jobs)], axis=0
+        )
         rows.append([name, *(f"{error:.2f}" for error in errors), f"{coverage:.1%}", f"{refused:.1%}"])
     methods = ["Default", *(f"MiniRocket, {view}" for view in VIEWS), "Classical metrics", "The mean"]
     table(f"Small labs: MAE over {len(draws)} draws", ["Data", *methods, "Coverage", "Refused"], rows)
@@ -104,4 +106,6 @@ def _demonstrated(name: str, case: tuple[int, int]) -> Float64:
     best = sorted(training, key=lambda example: -example.rating)[:_DEMONSTRATIONS]
     model = train_on_demonstrations(recordings_of(best))
     models = model, finetune(model, training[:_PICKED])
-    return np.array([ratings_of(held_out), *(scores_of(each, recordings_of(held_out))[:, 0] for each in models)])
+    return np.array(
+        [ratings_of(held_out), *(scores_of(each, recordings_of(held_out))[:, 0] for each in models)]
+    )

@@ -31,7 +31,9 @@ def run(seeds: range, jobs: int | None) -> None:
     rows = []
     for name in _SETS:
         for teaching in "noise", "demonstrations":
-            *rankings, gap, refused = np.transpose([*ordered_map(partial(_draw, name, teaching), draws, jobs)])
+            *rankings, gap, refused = np.transpose(
+                [*ordered_map(partial(_draw, name, teaching), draws, jobs)]
+            )
             between = over_seeds(gap) if name in _TRACKERS else ""
             rows.append([name, teaching, *map(over_seeds, rankings), between, f"{refused.mean():.1%}"])
     rankings = ["Spearman with the economy index", "The same, without first frames"]
@@ -40,7 +42,9 @@ def run(seeds: range, jobs: int | None) -> None:
 
 
 @cache
-def _load(name: str, skipped: int = 0) -> tuple[list[surgsdk.Trajectory], np.ndarray, list[dict[str, list[float]]]]:
+def _load(
+    name: str, skipped: int = 0
+) -> tuple[list[surgsdk.Trajectory], np.ndarray, list[dict[str, list[float]]]]:
     sheet, economy = DATA / f"{name}.csv", reference("economy")
     rows = list(csv.DictReader(sheet.read_text().splitlines()))
     recordings = [surgsdk.read(sheet.parent / row["file"]) for row in rows]
@@ -59,7 +63,8 @@ def _draw(name: str, teaching: str, draw: int) -> Float64:
     else:
         model = train_on_demonstrations([recordings[i] for i in own])
     scores = {
-        each: scores_of(model, _load(each)[0])[~known, 0] for each in (_TRACKERS if name in _TRACKERS else [name])
+        each: scores_of(model, _load(each)[0])[~known, 0]
+        for each in (_TRACKERS if name in _TRACKERS else [name])
     }
     # Two trials of peg have one stale frame, minutes before the rest, and the script counts that wait.
     indices = (reference("economy").index(_load(name, skipped)[2], known)[~known] for skipped in (0, 1))

@@ -81,5 +81,3 @@ def _tabulate(title: str, runs: Sequence[Evaluation], methods: Iterable[str]) ->
         for kind in ("model", "blind")
     ]
     table(f"{title}: intervals", ["Interval", "Coverage", "Width", "Refused"], rows)
-
-

@@ -1,24 +1,27 @@
 """What the default recipe refuses, and how steady its scores are, on held-out people."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 from scipy.ndimage import gaussian_filter1d
 
+from benchmarks import rated
 from benchmarks.accuracy.protocols import FOLDS, load
 from benchmarks.rated import split
 from benchmarks.speed.markdown import table
-from surgsdk import Error, Refused, Scorer, Trajectory
+from surgsdk import Error, Scorer, Trajectory
 from surgsdk.arrays import Float64
 from surgsdk.batch.workers import ordered_map
 from surgsdk.training.options import Options
 from surgsdk.training.train import train
 
 _OTHER_TASKS = (*FOLDS, "kinect")
+_EXERCISES = ("m07", "m08", "m09", "m10")
 _MOST_PER_FOLD = 100
+_UNCALIBRATED, _REFUSED = 1, 2
 
 
 def run(seeds: range, jobs: int | None) -> None:
@@ -33,10 +36,31 @@ def run(seeds: range, jobs: int | None) -> None:
         return f"{np.mean(values):.3f}, {max(values):.2f}, {np.mean(np.greater(values, 0.1)):.1%}"
 
     changes = {kind: found.pop(kind) for kind in ("At 72, 90 and 120 Hz", "One frame fewer")}
-    rows = [[kind, *(f"{np.mean(values):.1%}" for values in by.values())] for kind, by in found.items()]
-    table("Share refused", ["Motion", *FOLDS], rows)
+    rows = [[kind, *map(_shares, by.values())] for kind, by in found.items()]
+    table("Share refused, and share that is refused or uncalibrated", ["Motion", *FOLDS], rows)
     rows = [[kind, *map(shifts, by.values())] for kind, by in changes.items()]
     table("Change in score: mean, worst, share above 0.1", ["Change", *FOLDS], rows)
+    own, others = (np.concatenate(part) for part in zip(*map(_try_exercise, _EXERCISES), strict=True))
+    table(
+        "The same, for a model of one exercise", ["Its own", "The others"], [[_shares(own), _shares(others)]]
+    )
+
+
+def _doubt(scorer: Scorer, motion: Trajectory) -> int:
+    (result,) = scorer.score_many([motion])
+    return _REFUSED if isinstance(result, Error) else _UNCALIBRATED * (not result.calibrated)
+
+
+def _shares(doubts: Sequence[float]) -> str:
+    return ", ".join(f"{np.mean(np.greater_equal(doubts, least)):.1%}" for least in (_REFUSED, _UNCALIBRATED))
+
+
+def _try_exercise(task: str) -> list[list[int]]:
+    """Other tasks with the same tools, by people held out."""
+    training, own = split(rated.load("vicon", [task]), 0, 3)
+    others = split(rated.load("vicon", [each for each in _EXERCISES if each != task]), 0, 3)[1]
+    scorer = Scorer.load(train(training))
+    return [[_doubt(scorer, example.trajectory) for example in part] for part in (own, others)]
 
 
 def _try_fold(name: str, case: tuple[int, int]) -> list[tuple[str, float]]:
@@ -47,7 +71,9 @@ def _try_fold(name: str, case: tuple[int, int]) -> list[tuple[str, float]]:
     for index in random.permutation(len(held_out))[:_MOST_PER_FOLD]:
         own = held_out[index].trajectory
         for kind, motion in _unfair_and_fair(own, name, random):
-            outcomes.append((kind, isinstance(scorer.score_many([motion])[0], Refused)))
+            outcomes.append((kind, _doubt(scorer, motion)))
+        joined = _joined([held_out[each].trajectory for each in random.choice(len(held_out), 3)])
+        outcomes.append(("Three attempts, 20 s apart", _doubt(scorer, joined)))
         takes = {
             "At 72, 90 and 120 Hz": [
                 _at(own, np.arange(*own.time[[0, -1]], 1 / rate)) for rate in (72, 90, 120)
@@ -109,6 +135,19 @@ def _frames(own: Trajectory, kept: slice) -> Trajectory:
 
 def _at(own: Trajectory, times: Float64) -> Trajectory:
     return _mapped(own, times, partial(np.apply_along_axis, partial(np.interp, times, own.time), 0))
+
+
+def _joined(attempts: Sequence[Trajectory]) -> Trajectory:
+    """Each starts where the last ended."""
+    time, position = [attempts[0].time], [attempts[0].position]
+    for each in attempts[1:]:
+        time.append(each.time - each.time[0] + time[-1][-1] + 20)
+        position.append(each.position - each.position[0] + position[-1][-1])
+    rotation = None if attempts[0].rotation is None else np.concatenate([each.rotation for each in attempts])
+    extras = {name: np.concatenate([each.extras[name] for each in attempts]) for name in attempts[0].extras}
+    return Trajectory(
+        np.concatenate(time), np.concatenate(position), rotation, None, attempts[0].tools, extras
+    )
 
 
 def _onto(own: Trajectory, other: Trajectory) -> Trajectory:

@@ -11,7 +11,8 @@ constexpr float kFreezeRatio = 2.5F;   // of the jump that ends a freeze to the 
 constexpr float kLeastRecentring = 0.005F;
 constexpr float kRecentringRatio = 3.2F;  // of its jolt to the usual one
 constexpr float kLeastRecentringAngle = 0.02F;
-constexpr double kMostDropped = 7;     // frames, by a logger that does not say
+constexpr float kMostUnshared = 0.25F;
+constexpr double kMostDropped = 7;       // frames, by a logger that does not say
 constexpr double kLeastHeldShare = 0.1;  // of the frames: fewer repeat by chance
 constexpr int kNeighbours = 6;
 
@@ -59,8 +60,9 @@ class Updates {
     return count > 0 ? static_cast<float>(seconds / count) : otherwise;
   }
 
-  // From each recentring on, poses are moved back to where they would have been.
-  void undo_recentring(bool has_rotation) {
+  // From each recentring on, poses are moved back to where they would have been. So are those of the
+  // `others`, and a jump that they do not share is then left alone.
+  void undo_recentring(bool has_rotation, std::span<const std::span<Cell>> others) {
     bool is_moved = false;
     Rigid back;
     for (int k = 1; k < size(); ++k) {
@@ -70,14 +72,16 @@ class Updates {
         const Vec3 steps = (last - pose(k - 2) + pose(k + 1) - pose(k)).position();
         const Quaternion rotation = (has_rotation && is_turned(k, pose) ? last : pose(k)).rotation();
         const auto share = static_cast<float>(std::min(wait(k) / (wait(k - 1) + wait(k + 1)), 1.0));
-        back = Rigid::between(poses_[rows_[k]], Cell::pose(last.position() + steps * share, rotation, 1));
-        is_moved = true;
+        const Rigid further =
+            Rigid::between(poses_[rows_[k]], Cell::pose(last.position() + steps * share, rotation, 1));
+        if (std::ranges::all_of(others, [&](auto other) { return shares_jump(other, k, back, further); })) {
+          back = further;
+          is_moved = true;
+        }
       }
       if (!is_moved) continue;
-      const int end = k + 1 < size() ? rows_[k + 1] : static_cast<int>(poses_.size());
-      for (int row = rows_[k]; row < end; ++row) {
-        if (is_tracked(poses_[row])) poses_[row] = back(poses_[row]);
-      }
+      move(poses_, k, back);
+      for (const auto other : others) move(other, k, back);
     }
   }
 
@@ -114,6 +118,22 @@ class Updates {
   [[nodiscard]] bool differ(int a, int b) const {
     return !std::equal(poses_[a].lane + first_lane_, poses_[a].lane + end_lane_,
                        poses_[b].lane + first_lane_);
+  }
+
+  void move(std::span<Cell> poses, int k, const Rigid& back) const {
+    const int end = k + 1 < size() ? rows_[k + 1] : static_cast<int>(poses.size());
+    for (int row = rows_[k]; row < end; ++row) {
+      if (is_tracked(poses[row])) poses[row] = back(poses[row]);
+    }
+  }
+
+  // Whether `further` brings another tool much nearer to where it was heading than `back` does.
+  [[nodiscard]] bool shares_jump(std::span<const Cell> other, int k, const Rigid& back,
+                                 const Rigid& further) const {
+    const Cell earlier = other[rows_[k - 2]], last = other[rows_[k - 1]], now = other[rows_[k]];
+    if (!is_tracked(earlier) || !is_tracked(last) || !is_tracked(now)) return true;
+    const auto miss = [&](const Rigid& by) { return length((by(now) + earlier - last * 2).position()); };
+    return miss(further) < kMostUnshared * miss(back);
   }
 
   // A step that is far from those on either side, which agree with each other, in motion without such jolts.
@@ -157,12 +177,18 @@ void undo_tracker_faults(Frames& frames) {
   merge_repeated_times(frames);
   if (frames.count < 2) return;
   const auto frame_interval = static_cast<float>(frames.duration() / (frames.count - 1));
+  // Windows hold where the tools are beside each other, which mending one alone would falsify.
+  const bool is_together = frames.inputs.view != View::kMeasures;
+  std::span<Cell> others[kMaxTools];
+  size_t count = 0;
+  for (int tool = 1; is_together && tool < frames.inputs.tool_count(); ++tool)
+    others[count++] = frames.column(tool);
   for (int tool = 0; tool < frames.inputs.tool_count(); ++tool) {
     const bool has_rotation = frames.inputs.tools[tool].has_rotation;
     Updates positions(frames, tool, 0, 3);
     // Rounded positions repeat because the tool is slow, and not the tracker.
     frames.update_interval[tool] = frames.rounding > 0 ? frame_interval : positions.interval(frame_interval);
-    positions.undo_recentring(has_rotation);
+    if (tool == 0 || !is_together) positions.undo_recentring(has_rotation, {others, count});
     positions.lose_frozen_poses();
     positions.spread();
     if (has_rotation) Updates(frames, tool, 3, 7).spread();

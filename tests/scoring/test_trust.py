@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from samples import changed, cut, stored_model
 
 import surgsdk
+from surgsdk.model.inputs import SEQUENCE, Inputs, Tool
 from surgsdk.simulate import Faults, Style, simulate_cohort, simulate_cut
 
 BUNDLED = surgsdk.Scorer.load("cut")
@@ -39,7 +40,9 @@ FAULTS = {
 
 
 def shifts(scorer, change, count=30):
-    return np.array([scorer.score(change(cut(seed))).score - scorer.score(cut(seed)).score for seed in range(count)])
+    return np.array(
+        [scorer.score(change(cut(seed))).score - scorer.score(cut(seed)).score for seed in range(count)]
+    )
 
 
 @pytest.mark.parametrize("tracker", TRACKERS)
@@ -49,9 +52,28 @@ def test_what_a_tracker_does_leaves_the_score_alone(tracker):
     assert np.mean(np.abs(found) > 1) < 0.05
 
 
-@pytest.mark.parametrize("tracker", ["a long wait", "45 Hz logged at 90", "a small recentring", "a large recentring"])
+@pytest.mark.parametrize(
+    "tracker", ["a long wait", "45 Hz logged at 90", "a small recentring", "a large recentring"]
+)
 def test_a_model_of_format_1_gets_the_same_cleaning(tracker):
     assert abs(shifts(FORMAT_1, TRACKERS[tracker], count=8).mean()) < 0.6
+
+
+def test_a_view_of_places_undoes_only_a_jump_that_all_tools_share():
+    inputs = Inputs((Tool("a", False, -1), Tool("b", False, -1)), view=SEQUENCE, rate=10)
+    time = np.arange(270) / 90
+    steady = 0.03 * time[:, None, None] * np.ones((1, 2, 3)) + [[1], [1.3]]
+
+    def gain(tools):
+        jumped = steady + (time > 1.5)[:, None, None] * np.c_[tools] * [0.05, 0, 0]
+        before, after = (
+            inputs.motion(surgsdk.Trajectory(time, each, tools=("a", "b"))).windows(0)
+            for each in (steady, jumped)
+        )
+        return np.abs(after - before).max()
+
+    assert gain([1, 1]) < 0.001
+    assert gain([1, 0]) == pytest.approx(0.05, abs=0.005)
 
 
 def test_a_long_freeze_is_lost_tracking():

@@ -43,7 +43,9 @@ def rated_at_random(examples, seed=0):
 
 @functools.cache
 def procedures():
-    return [Example(each.trajectory, each.score / 10, name) for name, *_, each in simulate_procedures(14, 1, 2, 0)]
+    return [
+        Example(each.trajectory, each.score / 10, name) for name, *_, each in simulate_procedures(14, 1, 2, 0)
+    ]
 
 
 @functools.cache
@@ -61,7 +63,11 @@ def reach(random, metres=0.1, seconds=2.0):
 def test_a_gross_fault_ruins_a_score_though_the_ratings_never_met_it(change, size):
     def attempt(seed):
         shortfall = 0.4 * (seed % 5) / 4
-        return Example(simulate_cut(Faults(shortfall=shortfall), Style(), seed).trajectory, 1 - 2 * shortfall, f"P{seed % 8}")
+        return Example(
+            simulate_cut(Faults(shortfall=shortfall), Style(), seed).trajectory,
+            1 - 2 * shortfall,
+            f"P{seed % 8}",
+        )
 
     model, good = train([attempt(seed) for seed in range(40)]), attempt(45).trajectory
     before, after = scores(model, [good, change(good, size)])
@@ -76,7 +82,9 @@ def test_what_is_fixed_for_each_of_a_few_people_gets_no_weight():
         for person in range(8)
         for _ in range(6)
     ]
-    short, long = scores(train(examples), [reach(np.random.default_rng(1), metres) for metres in (0.34, 0.374)])
+    short, long = scores(
+        train(examples), [reach(np.random.default_rng(1), metres) for metres in (0.34, 0.374)]
+    )
     assert long == pytest.approx(short, abs=0.5)
 
 
@@ -86,7 +94,9 @@ def test_a_squeeze_after_a_reach_is_part_of_the_action():
         return changed(still, extras={"gripper": force * np.exp(-np.square((still.time - 7) / 0.3))})
 
     random = np.random.default_rng(0)
-    examples = [Example(attempt(random, 0.2 + force), force, f"P{i % 8}") for i, force in enumerate(random.random(48))]
+    examples = [
+        Example(attempt(random, 0.2 + force), force, f"P{i % 8}") for i, force in enumerate(random.random(48))
+    ]
     weak, strong = scores(train(examples), [attempt(random, force) for force in (0.3, 1.1)])
     assert strong > weak + 5
 
@@ -94,18 +104,24 @@ def test_a_squeeze_after_a_reach_is_part_of_the_action():
 def test_fine_work_after_a_long_approach_is_part_of_the_action():
     def attempt(random, metres):
         time = np.arange(1500) / 60
-        path = np.c_[0.3 * time.clip(0, 1), metres * np.sin(random.uniform(3, 4) * time) * (time > 2), 0 * time]
+        path = np.c_[
+            0.3 * time.clip(0, 1), metres * np.sin(random.uniform(3, 4) * time) * (time > 2), 0 * time
+        ]
         return surgsdk.Trajectory(time, 1 + path + random.normal(0, 1e-4, path.shape))
 
     random = np.random.default_rng(0)
-    examples = [Example(attempt(random, 0.012 - 0.006 * r), r, f"P{i % 8}") for i, r in enumerate(random.random(40))]
+    examples = [
+        Example(attempt(random, 0.012 - 0.006 * r), r, f"P{i % 8}") for i, r in enumerate(random.random(40))
+    ]
     wide, neat = scores(train(examples), [attempt(random, metres) for metres in (0.011, 0.007)])
     assert neat > wide + 3
 
 
 def test_slow_is_good_where_the_ratings_say_so():
     random = np.random.default_rng(0)
-    examples = [Example(reach(random, seconds=2 + 3 * r), r, f"P{i % 7}") for i, r in enumerate(random.random(35))]
+    examples = [
+        Example(reach(random, seconds=2 + 3 * r), r, f"P{i % 7}") for i, r in enumerate(random.random(35))
+    ]
     quick, slow = scores(train(examples), [reach(random, seconds=seconds) for seconds in (2.3, 4.7)])
     assert slow > quick + 4
 
@@ -113,7 +129,9 @@ def test_slow_is_good_where_the_ratings_say_so():
 def test_a_left_hander_is_scored_as_a_right_hander():
     scorer = scorer_of(procedure_model())
     for recording in recordings(procedures()[14:20]):
-        assert scorer.score(alter.left_handed(recording)).score == pytest.approx(scorer.score(recording).score, abs=0.01)
+        assert scorer.score(alter.left_handed(recording)).score == pytest.approx(
+            scorer.score(recording).score, abs=0.01
+        )
 
 
 def test_noise_from_seven_people_leaves_a_procedure_with_its_prior():
@@ -132,16 +150,29 @@ def test_three_trials_in_one_recording_get_no_calibrated_score():
 
 @given(st.integers(0, 2**32))
 def test_a_live_score_is_that_of_the_same_frames_from_a_file(seed):
-    random, whole, scorer = np.random.default_rng(seed), procedures()[0].trajectory, scorer_of(procedure_model())
+    random, whole, scorer = (
+        np.random.default_rng(seed),
+        procedures()[0].trajectory,
+        scorer_of(procedure_model()),
+    )
     stream, fed = scorer.stream(), 0
     for end in np.sort(random.choice(len(whole), 4, replace=False)) + 1:
         stream.extend(rows(whole, slice(fed, end)))
         fed = end
         (expected,) = scorer.score_many([rows(whole, slice(end))])
         if isinstance(expected, surgsdk.Refused):
-            pytest.raises(surgsdk.Refused, stream.score)
+            with pytest.raises(surgsdk.Refused):
+                stream.score()
         else:
             assert stream.score().score == expected.score
+
+
+def test_jitter_is_not_taken_for_turning_in_a_procedure():
+    clean = recordings(procedures()[14:20])
+    jittery = [alter.jittery(each, 0.0007) for each in clean]
+    assert np.mean(scores(procedure_model(), jittery) - scores(procedure_model(), clean)) == pytest.approx(
+        0, abs=0.25
+    )
 
 
 def test_a_recentring_in_a_long_procedure_leaves_its_score_alone():
@@ -152,7 +183,9 @@ def test_a_recentring_in_a_long_procedure_leaves_its_score_alone():
 
 def test_a_model_never_refuses_what_it_learnt_from():
     examples = cohort(8, 5)
-    odd = replace(examples[0], trajectory=changed(examples[0].trajectory, position=examples[0].trajectory.position * 6))
+    odd = replace(
+        examples[0], trajectory=changed(examples[0].trajectory, position=examples[0].trajectory.position * 6)
+    )
     model = train([odd, *examples[1:]])
     assert not model.left_out
     assert len(scores(model, [odd.trajectory, *recordings(examples[1:])])) == len(examples)
@@ -181,7 +214,9 @@ def experts(examples, count=10):
 def test_demonstrations_alone_rank_other_attempts(examples):
     model = train_on_demonstrations(experts(examples()))
     results = scorer_of(model).score_many(recordings(examples()))
-    scored = [(r.score, e.rating) for r, e in zip(results, examples(), strict=True) if isinstance(r, surgsdk.Result)]
+    scored = [
+        (r.score, e.rating) for r, e in zip(results, examples(), strict=True) if isinstance(r, surgsdk.Result)
+    ]
     assert len(scored) > 0.9 * len(results)
     assert spearmanr(*zip(*scored, strict=True))[0] > 0.7
     assert scores(model, experts(examples())).mean() == pytest.approx(8.5, abs=0.3)
@@ -191,7 +226,12 @@ def test_demonstrations_alone_rank_other_attempts(examples):
 def test_ratings_improve_a_model_of_demonstrations():
     def error(model):
         results = scorer_of(model).score_many(recordings(cohort(10, 5, seed=9)))
-        return np.mean([abs(getattr(r, "score", 5) - 10 * e.rating) for r, e in zip(results, cohort(10, 5, seed=9), strict=True)])
+        return np.mean(
+            [
+                abs(getattr(r, "score", 5) - 10 * e.rating)
+                for r, e in zip(results, cohort(10, 5, seed=9), strict=True)
+            ]
+        )
 
     shown = train_on_demonstrations(experts(cohort(20, 5)))
     tuned = finetune(shown, cohort(20, 5)[::4])
@@ -205,7 +245,10 @@ def test_ratings_improve_a_model_of_demonstrations():
     [
         (lambda shown: shown[:4], "too few"),
         (lambda shown: shown[:1] * 10, "copies"),
-        (lambda shown: [*shown, changed(shown[0], position=shown[0].position * 4)], "inconsistent.*\n.*recording 11"),
+        (
+            lambda shown: [*shown, changed(shown[0], position=shown[0].position * 4)],
+            "inconsistent.*\n.*recording 11",
+        ),
         (lambda shown: [*shown, changed(shown[0], time=shown[0].time * 9)], "inconsistent"),
     ],
 )
@@ -216,7 +259,9 @@ def test_poor_demonstrations_get_a_clear_error(change, message):
 
 def test_picks_spread_over_people_and_levels():
     examples = cohort(20, 5)
-    picked = [examples[index] for index in pick(recordings(examples), 10, [each.participant for each in examples])]
+    picked = [
+        examples[index] for index in pick(recordings(examples), 10, [each.participant for each in examples])
+    ]
     assert len({each.participant for each in picked}) == 10
     assert np.ptp([each.rating for each in picked]) > 0.7
 

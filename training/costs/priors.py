@@ -40,6 +40,7 @@ _HARMLESS_TREMOR = 0.0007  # metres: a tracker whose noise is not white shows as
 # Body size and where a tracker is worn scale these, or offset them.
 _BUILD = ("path", "size", "reach", "chord", "pace", "level", "highest", "lowest")
 _SET_BY_LINE = ("path", "size", "reach", "chord")
+_VARIES = 0.2  # the share of its variance that lies within people
 _PEOPLE_TO_TELL_BUILD = (20, 40)
 
 
@@ -73,11 +74,12 @@ def trust(table: Table) -> Float64:
     """From 0 to 1, how far each measure may be believed to show skill, and not the person or the tracker."""
     counts = np.bincount(table.people)
     means = np.array([table.values[table.people == person].mean(0) for person in range(len(counts))])
-    within = np.square(table.values - means[table.people]).sum(0) / max(len(table.values) - len(counts), 1)
-    varies = within / (table.values.var(0) + 1e-12)
+    within = np.square(table.values - means[table.people]).sum(0) / (table.values.var(0) + 1e-12)
+    # Where nobody was recorded twice, only the measures that build is known to sway are doubted.
+    varies = (within + _VARIES) / (len(table.values) - len(counts) + 1)
     shares = np.ones(len(varies))
     doubted = np.setdiff1d(np.arange(len(varies)), table.named(*_UNDOUBTED))
-    for measures, bounds in (doubted, (0.05, 0.2)), (table.named(*_BUILD), (0.2, 0.5)):
+    for measures, bounds in (doubted, (0.05, _VARIES)), (table.named(*_BUILD), (_VARIES, 0.5)):
         shares[measures] = np.interp(varies[measures], bounds, (0, 1))
     shares = np.maximum(shares, np.interp(len(counts), _PEOPLE_TO_TELL_BUILD, (0, 1)))
     shares[table.with_role(Role.CONTEXT)] = 0

@@ -101,7 +101,9 @@ def _resting(inputs: Inputs, trajectories: Sequence[Trajectory]) -> Float32:
         ranges = np.array([np.ptp(finite) for each in columns if len(finite := each[np.isfinite(each)])])
         resting.append(np.clip(_RESTING_RANGE * np.median(ranges[ranges > 0]), 1e-12, 1e12))
     # Where most of a recording seems to be one wait, yet the tools move in it, it is fine work after an approach.
-    choices = np.array([[max(resting[0] / 2**step, _RESTING_METRES[0]), *resting[1:]] for step in range(5)], np.float32)
+    choices = np.array(
+        [[max(resting[0] / 2**step, _RESTING_METRES[0]), *resting[1:]] for step in range(5)], np.float32
+    )
     fine = next((step for step in range(4) if _longer_wait(inputs, choices[step], sample) < _MOST_WAITING), 0)
     return np.asarray(choices[fine + 1 if fine else 0])  # with room for those whose work is finer still
 

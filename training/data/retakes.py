@@ -91,7 +91,9 @@ def decoy(trajectory: Trajectory, random: np.random.Generator) -> Trajectory:
     hertz = np.fft.rfftfreq(length, take.duration / len(take))[:, None, None]
     corner = np.exp(random.uniform(*np.log(_DECOY_HERTZ)))
     spectrum = random.standard_normal((len(hertz), len(take.tools), 6)).view(complex)
-    path = np.fft.irfft(spectrum / (1 + (hertz / corner) ** random.uniform(*_DECOY_STEEPNESS)), length, axis=0)
+    path = np.fft.irfft(
+        spectrum / (1 + (hertz / corner) ** random.uniform(*_DECOY_STEEPNESS)), length, axis=0
+    )
     path = path[: len(take)] - path[: len(take)].mean(0)
     own = take.position[tracked(take).all(1)]
     if random.integers(2):  # half of them are as flat or as narrow too, which must not be all that tells

@@ -65,9 +65,7 @@ def fit_guards(
     folds = folds_of(participants)
     random = np.random.default_rng(0)
     kinds = traits_of(inputs)
-    telling = np.array(
-        [trait.name not in _NEVER_REFUSED or inputs.view != MEASURES for trait in kinds]
-    )
+    telling = np.array([trait.name not in _NEVER_REFUSED or inputs.view != MEASURES for trait in kinds])
 
     def chosen(count: int) -> Int64:
         return sample_of(outlines[: len(trajectories)], count, random)
