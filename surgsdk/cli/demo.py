@@ -1,6 +1,7 @@
 """surgsdk demo"""
 
 import sys
+from itertools import zip_longest
 
 import click
 
@@ -12,7 +13,7 @@ from surgsdk.trajectory import Trajectory
 
 @click.command()
 def command() -> None:
-    """Score good and bad simulated cuts with the bundled models."""
+    """Score good and bad simulated cuts with the bundled models, and find the mishaps in a procedure."""
     from surgsdk.simulate import Faults, Hesitation, Style, Swerve, simulate_cut
 
     attempts = {
@@ -40,6 +41,10 @@ def command() -> None:
     write_aligned(
         sys.stdout, ["along a curved, planned line", "rubric", "score (90% interval)"], _incisions()
     )
+    click.echo()
+    write_aligned(
+        sys.stdout, ["planted in a two-handed procedure", "what stood out, with no model"], _mishaps()
+    )
 
 
 def _incisions() -> list[list[str]]:
@@ -59,9 +64,30 @@ def _incisions() -> list[list[str]]:
     return rows
 
 
+def _mishaps() -> list[list[str]]:
+    from surgsdk.model.inputs import tools_of
+    from surgsdk.motion.episodes import find_episodes
+    from surgsdk.motion.measured import measuring_inputs
+    from surgsdk.simulate import Mishap, ProcedureFaults, ProcedureStyle, simulate_procedure
+
+    mishaps = Mishap("fumble", "left", 2), Mishap("shake", "right", 5), Mishap("regrasp", "left", 9)
+    procedure = simulate_procedure(ProcedureFaults(mishaps=mishaps), ProcedureStyle(), seed=1)
+    trajectory = procedure.trajectory
+    inputs = measuring_inputs(tools_of(trajectory), trajectory.extras, trajectory)
+    planted = [
+        f"{each.hand}: a {each.kind}, {each.start:.0f} to {each.end:.0f} s" for each in procedure.mishaps
+    ]
+    found = [
+        f"{each.source}: {each.kind}, {each.start} to {each.end} s"
+        for each in find_episodes(inputs, inputs.motion(trajectory), trajectory)
+    ]
+    return [list(row) for row in zip_longest(planted, found, fillvalue="")]
+
+
 def _verdict(scorer: Scorer, trajectory: Trajectory) -> str:
     try:
         result = scorer.score(trajectory)
     except Refused as refusal:
         return f"refused: {refusal.reason}"
-    return f"{result.score:.1f} ({result.interval[0]:.1f} to {result.interval[1]:.1f})"
+    low, high = result.interval
+    return f"{result.score:.1f} ({low:.1f} to {high:.1f}{'' if result.calibrated else ', uncalibrated'})"

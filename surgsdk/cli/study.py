@@ -2,7 +2,7 @@
 
 import click
 
-from surgsdk.cli.options import jobs_option, model_option, reading_options, target_option
+from surgsdk.cli.options import jobs_option, reading_options, target_option
 from surgsdk.formats import ReadOptions
 from surgsdk.output.kinds import PAGE, check_output, check_study_tables
 from surgsdk.output.rows import printable
@@ -18,7 +18,11 @@ from surgsdk.scoring.scorer import Scorer
     metavar="FILE.html",
     help="Where to write the page. The tables go into FILE_tables/, as CSV.",
 )
-@model_option
+@click.option(
+    "--model",
+    metavar="MODEL",
+    help='A .surgmodel file, or "cut". Without one, the study is of economy of motion and classical metrics.',
+)
 @click.option(
     "--ideal",
     type=click.Path(exists=True, dir_okay=False),
@@ -33,7 +37,7 @@ from surgsdk.scoring.scorer import Scorer
 def command(
     sheet: str,
     output: str,
-    model: str,
+    model: str | None,
     ideal: str | None,
     sessions: str | None,
     jobs: int | None,
@@ -47,14 +51,15 @@ def command(
     from surgsdk.reports.page import check_page_path
 
     check_page_path(output)
-    inputs = [sheet, model, *([ideal] if ideal else [])]
+    inputs = [sheet, *filter(None, [model, ideal])]
     check_output(output, PAGE, inputs)
     check_study_tables(output, inputs)
     order = [name.strip() for name in sessions.split(",")] if sessions else None
-    found = study(
-        sheet, Scorer.load(model), ideal=ideal, sessions=order, reading=reading, jobs=jobs, progress=True
-    )
+    scorer = None if model is None else Scorer.load(model)
+    found = study(sheet, scorer, ideal=ideal, sessions=order, reading=reading, jobs=jobs, progress=True)
     folder = found.save(output)
+    for caveat in found.caveats:
+        click.echo(caveat, err=True)
     for finding in found.findings.values():
         click.echo(f"{finding.question}\n  {printable(finding.answer)}")
     if left_out := len(found.left_out):

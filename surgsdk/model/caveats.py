@@ -6,6 +6,10 @@ TYPICAL_DEMONSTRATION = 8.5  # points
 _LEAST_LEAD = 0.05  # a smaller share of the error is within what luck gives
 
 
+def is_no_better(error: float, guessing: float) -> bool:
+    return error > (1 - _LEAST_LEAD) * guessing
+
+
 def caveats(model: Model) -> list[str]:
     """Whole sentences, for `train`, `info` and every page. A well-founded model has none."""
     facts = model.provenance.facts
@@ -19,7 +23,7 @@ def caveats(model: Model) -> list[str]:
         )
     if facts.get("adapted"):
         found.append("The model was adapted to this device or task without ratings, so its level may be off.")
-    if isinstance(error, float) and isinstance(guessing, float) and error > (1 - _LEAST_LEAD) * guessing:
+    if isinstance(error, float) and isinstance(guessing, float) and is_no_better(error, guessing):
         found.append(
             f"On people it has not seen, the model is no better than guessing the mean rating: its error is "
             f"{error:.2f} points, against {guessing:.2f}."

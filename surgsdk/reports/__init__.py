@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 from surgsdk.errors import needs_extra
 
 with needs_extra("report"):
+    from surgsdk.reports.recording.index import report_many
     from surgsdk.reports.recording.report import Report, report
     from surgsdk.reports.trainees import ClassReport, proficiency
 
 if TYPE_CHECKING:
     from surgsdk.reports.learning.study import Study, study
 
-__all__ = ["ClassReport", "Report", "Study", "proficiency", "report", "study"]
+__all__ = ["ClassReport", "Report", "Study", "proficiency", "report", "report_many", "study"]
 
 
 def __getattr__(name: str) -> Any:

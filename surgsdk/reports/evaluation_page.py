@@ -8,6 +8,7 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
+from surgsdk.model.caveats import is_no_better
 from surgsdk.output.replacing import PathLike
 from surgsdk.reports.charts import BLUE, INK, MUTED, ORANGE, WIDTH, drawing, svg
 from surgsdk.reports.page import write_page
@@ -23,6 +24,9 @@ def write_evaluation(evaluation: dict[str, Any], path: PathLike) -> None:
         "evaluation.html",
         path,
         **evaluation,
+        is_no_better=is_no_better(
+            *(evaluation["methods"][name]["mae"]["value"] for name in ("model", "mean"))
+        ),
         errors_chart=_errors(evaluation["methods"]),
         scatter_chart=_scatter(scored),
         calibration_chart=_calibration(scored) if len(scored) else None,

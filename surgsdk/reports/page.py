@@ -35,6 +35,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def interval_name(calibrated: bool) -> str:
+    """A coverage is promised only where it was measured."""
+    return "90% interval" if calibrated else "Uncalibrated interval"
+
+
 def check_page_path(path: PathLike) -> None:
     """The suffix is required so that a slip cannot put a page in place of a sheet or a recording."""
     if Path(path).suffix.lower() not in (".html", ".htm"):
@@ -51,7 +56,9 @@ def write_page(template: str, path: PathLike, **values: Any) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(number=number, figures=figures, p_value=p_value, counted=counted)
+    environment.filters.update(
+        number=number, figures=figures, p_value=p_value, counted=counted, interval_name=interval_name
+    )
     with replacing(path, "wb") as file:
         # A file's name may hold bytes that are not UTF-8.
         environment.get_template(template).stream(values).dump(file, "utf-8", "backslashreplace")

@@ -8,9 +8,10 @@ from scipy import stats
 
 from surgsdk.reports.learning.anova import TwoWay
 from surgsdk.reports.learning.headline import ALPHA, Test, group_pairs, headline_tests, summarise_people
+from surgsdk.reports.learning.unmodelled import CLASSICAL
 
-MEASURES = ("score", "expert_probability", "uncertainty", "time", "translational_rmse", "rotational_rmse")
 BESIDE_SCORE = ("time", "translational_rmse", "rotational_rmse")
+MEASURES = ("score", "expert_probability", "uncertainty", *BESIDE_SCORE, *CLASSICAL)
 
 
 class Analysis(NamedTuple):
@@ -43,7 +44,19 @@ def analyse(recordings: pd.DataFrame) -> Analysis:
         "tukey": _stacked({name: model.tukey() for name, model in models.items()}),
         "correlations": _correlations(scored, [name for name in BESIDE_SCORE if name in measures]),
     }
+    if "path_length" in measures:
+        tables["metrics"] = _tests_of(scored, measures[1:])
     return Analysis(tests, tables)
+
+
+def _tests_of(scored: pd.DataFrame, measures: list[str]) -> pd.DataFrame:
+    """The headline tests again, with each of these in the score's place."""
+    return pd.DataFrame(
+        {"measure": name, "term": term, **asdict(test), "groups": ", ".join(test.groups)}
+        for name in measures
+        if len(rows := scored.assign(score=scored[name]).dropna(subset="score"))
+        for term, test in headline_tests(summarise_people(rows)).items()
+    )
 
 
 def _first_and_last(scored: pd.DataFrame) -> pd.DataFrame:

@@ -20,6 +20,11 @@ SCALES = {
     "expert_probability": ("Probability of the best class", 1, (0, 1)),
     "uncertainty": ("The model's uncertainty", 1, (0, np.inf)),
     "time": ("Completion time (s)", 1, (0, np.inf)),
+    "path_length": ("Path length (cm)", 100, (0, np.inf)),
+    "angular_path": ("Turning of the tool (degrees)", 180 / np.pi, (0, np.inf)),
+    "idle_time": ("Idle time (s)", 1, (0, np.inf)),
+    "movements": ("Separate movements", 1, (0, np.inf)),
+    "sparc": ("Smoothness, SPARC", 1, (-np.inf, 0)),
     "translational_rmse": ("Translational RMSE (mm)", 1000, (0, np.inf)),
     "rotational_rmse": ("Rotational RMSE (degrees)", 1, (0, np.inf)),
 }
@@ -36,12 +41,12 @@ class Sketch:
 
 
 def curves(panels: Sequence[tuple[pd.DataFrame, str]], row_height: float) -> Markup:
-    """Two to four panels, each a table of the groups' means by session or by trial, and one of its measures."""
-    columns = 3 if len(panels) == 3 else 2
-    rows = len(panels) // columns
+    """Panels, each a table of the groups' means by session or by trial, and one of its measures."""
+    columns = 2 if len(panels) in (2, 4) else 3
+    rows = math.ceil(len(panels) / columns)
     with drawing(rows * row_height + _legend_height(panels[0][0], 4)) as figure:
-        for axes, (table, measure) in zip(figure.subplots(rows, columns).flat, panels, strict=True):
-            _draw_groups(axes, table, measure, 60 // columns)
+        for index, (table, measure) in enumerate(panels):
+            _draw_groups(figure.add_subplot(rows, columns, index + 1), table, measure, 60 // columns)
         _legend(figure, panels[0][0], 4)
         return svg(figure, f"By group: {', '.join(axes.get_title('left') for axes in figure.axes)}")
 
@@ -108,7 +113,8 @@ def _draw_groups(axes: Axes, table: pd.DataFrame, measure: str, room: int) -> No
             clip_on=False,
             in_layout=False,
         )
-    axes.set_ylim(0, 10 if measure == "score" else 1.05 * axes.get_ylim()[1])
+    bottom, top = axes.get_ylim()
+    axes.set_ylim(limits if measure == "score" else (1.05 * bottom, 0) if limits[0] < 0 else (0, 1.05 * top))
     axes.set_title(title)
     axes.set_xlabel("Session" if by_session else "Repetition, counted across sessions")
     if by_session:

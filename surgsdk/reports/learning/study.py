@@ -8,11 +8,13 @@ import pandas as pd
 
 from surgsdk.errors import Error
 from surgsdk.formats import ReadOptions, read
+from surgsdk.model.caveats import caveats
+from surgsdk.output.inline import inline
 from surgsdk.output.notes import tell
 from surgsdk.output.replacing import PathLike, replacing
 from surgsdk.output.rows import write_csv
 from surgsdk.reports.charts import series
-from surgsdk.reports.learning import curves, measuring
+from surgsdk.reports.learning import curves, measuring, unmodelled
 from surgsdk.reports.learning.analysis import BESIDE_SCORE, analyse
 from surgsdk.reports.learning.anova import MOST_CELLS_IN_PAIRS
 from surgsdk.reports.learning.design import arrange
@@ -22,9 +24,15 @@ from surgsdk.reports.learning.ideal_path import IdealPath
 from surgsdk.reports.page import check_page_path, write_page
 from surgsdk.scoring.scorer import Scorer
 from surgsdk.sheets import read_sheet
+from surgsdk.sheets.frames import Source, place_of, title_of
 from surgsdk.trajectory import Trajectory
 
 NO_SESSION = "The sheet gives it no session."
+NO_MODEL = (
+    "No model was used. The score on this page is economy of motion: less time, turning, curvature, rotation and "
+    "gripping, and hands that move together. It is relative: 5 is the mean of these recordings of the same task, and "
+    "a standard deviation is 1.7 points. It is no grade, and it favours an attempt that was hurried or left unfinished."
+)
 
 
 @dataclass(frozen=True)
@@ -35,12 +43,14 @@ class Study:
         tests: the headline tests of "group", "session", "group x session", "stage" and "group x stage".
         tables: pandas frames, by the names of their CSV files.
         description: what the model was trained on.
+        caveats: what a reader must know of the scores.
     """
 
     name: str
     tests: dict[str, Test]
     tables: dict[str, pd.DataFrame]
     description: str = ""
+    caveats: Sequence[str] = ()
 
     @property
     def findings(self) -> dict[str, Finding]:
@@ -69,17 +79,26 @@ class Study:
                 write_csv(file, list(table.columns), cells.itertuples(index=False))
         return folder
 
+    def _repr_html_(self) -> str:
+        return inline(self._write_page)
+
     def _write_page(self, path: PathLike) -> None:
         recordings, people, by_session = (
             self.tables[name] for name in ("recordings", "participants", "sessions")
         )
         groups = recordings["group"].cat.categories
         beside = [name for name in BESIDE_SCORE if name in by_session]
+        others = [
+            name
+            for name in ("expert_probability", "uncertainty", *unmodelled.CLASSICAL)
+            if name in by_session
+        ]
         write_page(
             "study.html",
             path,
             name=self.name,
             description=self.description,
+            caveats=self.caveats,
             tests=self.tests,
             findings=self.findings,
             tables={name: table.to_dict("records") for name, table in self.tables.items()},
@@ -90,15 +109,15 @@ class Study:
             scales=curves.SCALES,
             sketches=curves.sketches(recordings.dropna(subset=["score", "session"])),
             score_chart=curves.curves([(by_session, "score"), (self.tables["trials"], "score")], 3.3),
-            model_chart=curves.curves([(by_session, "expert_probability"), (by_session, "uncertainty")], 2.5),
+            model_chart=curves.curves([(by_session, name) for name in others], 2.5),
             task_chart=curves.curves([(by_session, name) for name in ("score", *beside)], 2.5),
             stage_chart=curves.before_and_after(people),
         )
 
 
 def study(
-    sheet: PathLike,
-    scorer: Scorer,
+    sheet: Source,
+    scorer: Scorer | None = None,
     *,
     ideal: PathLike | Trajectory | None = None,
     sessions: Sequence[str] | None = None,
@@ -109,6 +128,7 @@ def study(
     """Scores a sheet's recordings, and analyses them by participant, session and group.
 
     Args:
+        scorer: without one, the study is of classical metrics, and economy of motion is the score.
         ideal: a recording of the ideal path, in the same frame as the others, from which to measure RMSE.
         sessions: the sessions' names in order, where the names do not settle it.
         jobs: how many processes score; one per core by default.
@@ -118,13 +138,20 @@ def study(
     design = arrange(measuring.labels(rows), sessions)
     order = design["session"].cat.categories
     if sessions is None and len(order) > 1 and not all(map(str.isdigit, order)):
-        tell(str(sheet), [f"the sessions are taken in this order: {', '.join(order)}."])
+        tell(str(place_of(sheet)), [f"the sessions are taken in this order: {', '.join(order)}."])
     if ideal is not None and not isinstance(ideal, Trajectory):
         ideal = read(ideal, reading)
     path = None if ideal is None else IdealPath(ideal)
-    recordings = design.join(measuring.measure(rows, scorer, reading, path, jobs, progress))
+    if scorer is None:
+        recordings = design.join(unmodelled.measure(rows, reading, path, jobs, progress))
+    else:
+        recordings = design.join(measuring.measure(rows, scorer, reading, path, jobs, progress))
     if recordings.dropna(subset=["score", "session"]).empty:
         first = recordings.dropna(subset="session").iloc[0]
-        raise Error(f"no recording could be scored. The first is {first.file}: {first.message}", sheet)
-    name = "/".join(Path(sheet).resolve().parts[1:][-2:])  # most sheets are called labels.csv
-    return Study(name, *analyse(recordings), scorer.model.provenance.description)
+        raise Error(
+            f"no recording could be scored. The first is {first.file}: {first.message}", place_of(sheet)
+        )
+    name = title_of(sheet)
+    if scorer is None:
+        return Study(name, *analyse(recordings), caveats=[NO_MODEL])
+    return Study(name, *analyse(recordings), scorer.model.provenance.description, caveats(scorer.model))

@@ -1,11 +1,12 @@
 """A recording as the report shows it: filtered, timed from zero, with each moment's effect on the score."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from surgsdk.arrays import Bool, Float64
+from surgsdk.motion.runs import Span
 from surgsdk.scoring.moments import Moment
 
 NOTABLE_LOSS = 0.15  # points
@@ -30,6 +31,12 @@ class Motion:
     time: Float64
     position: Float64
     moments: Sequence[Moment]
+    names: Mapping[str, str] = field(default_factory=dict)
+    is_straight: bool = True  # whether the task is to follow a straight line
+    gaps: Mapping[str, list[Span]] = field(default_factory=dict)  # when each tool went unseen
+
+    def name_of(self, tool: str) -> str:
+        return self.names.get(tool, tool)
 
     @property
     def speed(self) -> Float64:

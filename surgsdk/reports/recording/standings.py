@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from surgsdk.reports.page import figures, number
+
+_LEAST_STRAIGHTNESS = 0.5
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Metric:
         return number(value, ".0f") if self.unit == "count" else figures(value * self.factor)
 
     def quantity(self, value: float) -> str:
-        return self.show(value) if self.unit in ("", "count") else f"{self.show(value)} {self.unit}"
+        return self.show(value) + {"": "", "count": "", "%": "%"}.get(self.unit, f" {self.unit}")
 
 
 METRICS = {
@@ -78,7 +80,26 @@ class Standing:
         return 50.0 if least == most else 10 + 80 * (value - least) / (most - least)
 
 
+class _Winding(Standing):
+    """On a path that is no line, a shorter one need not have stopped short."""
+
+    @property
+    def metric(self) -> Metric:
+        return replace(METRICS[self.name], worse=("above",))
+
+
+def follows_a_line(expert: Mapping[str, tuple[float, float]]) -> bool:
+    return expert["straightness"][0] >= _LEAST_STRAIGHTNESS
+
+
 def standings(
-    tool: str, measured: Mapping[str, float], expert: Mapping[str, tuple[float, float]]
+    tool: str, measured: Mapping[str, float], expert: Mapping[str, tuple[float, float]], is_line: bool
 ) -> list[Standing]:
-    return [Standing(tool, name, measured[name], *expert[name]) for name in METRICS if name in measured]
+    """Straightness is left out where the path is meant to close, curve or wind."""
+    return [
+        (_Winding if name == "path_length" and not is_line else Standing)(
+            tool, name, measured[name], *expert[name]
+        )
+        for name in METRICS
+        if name in measured and (is_line or name != "straightness")
+    ]
