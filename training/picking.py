@@ -14,9 +14,9 @@ from surgsdk.training.data.screening import screen_unrated
 from surgsdk.training.options import Options
 from surgsdk.trajectory import Trajectory
 
-_TOWARDS_THE_ENDS = 0.6  # where a rating tells most about the slope
 _PERSON_WEIGHT = 0.15  # as a share of all levels: how far from the wanted one to go for a person less picked
-_LIKENESS_WEIGHT = 0.15
+# Likewise, for a recording that is unlike those picked, but like the rest: an oddity would mislead the fit.
+_LIKENESS_WEIGHT = 0.4
 
 
 def pick(
@@ -46,13 +46,13 @@ def pick(
     values = table.values[usable].clip(-REACH, REACH)
     persons = np.array([(people and people[index]) or f"#{index}" for index in indices])
 
+    oddness = np.sqrt(np.square(values).mean(1))
     chosen: list[int] = []
     nearest = np.full(len(usable), np.inf)
     for wanted in _levels(count):
         times = np.array([persons == persons[each] for each in chosen]).sum(0)
-        cost = (
-            np.abs(ranks - wanted) + _PERSON_WEIGHT * times + _LIKENESS_WEIGHT * (1 - np.minimum(nearest, 1))
-        )
+        cost = np.abs(ranks - wanted) + _PERSON_WEIGHT * times
+        cost += _LIKENESS_WEIGHT * (oddness - np.minimum(nearest, 1))
         cost[chosen] = np.inf
         chosen.append(int(cost.argmin()))
         nearest = np.minimum(nearest, np.sqrt(np.square(values - values[chosen[-1]]).mean(1)))
@@ -61,8 +61,7 @@ def pick(
 
 def _levels(count: int) -> list[float]:
     """Ranks from 0 to 1, in an order in which each is as far as it can be from those before it."""
-    even = (np.arange(count) + 0.5) / count
-    left = (even + _TOWARDS_THE_ENDS * ((1 - np.cos(np.pi * even)) / 2 - even)).tolist()
+    left = ((np.arange(count) + 0.5) / count).tolist()
     order, gaps = [], np.full(count, np.inf)
     for _ in range(count):
         order.append(left[int(gaps.argmax())])

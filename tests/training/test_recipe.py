@@ -278,3 +278,12 @@ def test_from_demonstrations_to_a_pick_on_the_command_line(tmp_path):
         assert len(set(picked) & set(map(str, paths))) == 6
     assert "cannot be picked" in run("pick", folder, "--count", 25).stderr
     assert run("train", "--demonstrations", *shown, "--scale", 1, 5, "--output", model).exit_code == 2
+
+
+def test_one_recording_of_each_person_teaches_more_than_the_prior():
+    random = np.random.default_rng(0)
+    examples = [
+        Example(reach(random, seconds=2 + 3 * r), 1 - r, f"P{i}") for i, r in enumerate(random.random(18))
+    ]
+    quick, slow = scores(train(examples), [reach(random, seconds=seconds) for seconds in (2.3, 4.7)])
+    assert quick > slow + 4
