@@ -88,9 +88,9 @@ class Motion {
     float *next_step = steps.mutable_data(), *next_extra = extras.mutable_data();
     for (int i = 0; i < count; ++i) {
       for (int tool = 0; tool < inputs_.tool_count(); ++tool) {
-        const motion::Step& step = course.steps(tool)[i];
-        for (const float value : {step.quick_speed, step.tremor, step.speed[0], step.bend[0], step.spin[0]})
-          *next_step++ = value;
+        const motion::Steps& own = course.steps(tool);
+        for (const float* series : {own.quick_speed, own.tremor, own.speed[0], own.bend[0], own.spin[0]})
+          *next_step++ = series[i];
       }
       for (int extra = 0; extra < inputs_.extra_count(); ++extra)
         *next_extra++ = course.track.extra(extra, i);

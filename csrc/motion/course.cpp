@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "motion/resample.h"
+#include "motion/series.h"
 #include "motion/tracker.h"
 #include "motion/tremor.h"
 
@@ -20,9 +21,12 @@ constexpr float kStoppedMetres = 0.005F;
 constexpr float kLeastSwerve = 2e-5F;
 constexpr float kLeastSpeed = 1e-4F;
 
+constexpr int kPositionLanes = 3, kPoseLanes = 7;
+
 // The binomial filter 1 4 6 4 1, with its taps `gap` apart. The ends are held, just as if the tool waited
 // there.
-void blur(Cell* in, int count, int gap, Cell* out) {
+template <class T>
+void blur_held(T* in, int count, int gap, T* __restrict out) {
   std::fill(in - 2 * gap, in, in[0]);
   std::fill_n(in + count, 2 * gap, in[count - 1]);
   for (int i = 0; i < count; ++i) {
@@ -33,39 +37,71 @@ void blur(Cell* in, int count, int gap, Cell* out) {
   std::fill_n(out + count, 2, out[count - 1]);
 }
 
-Cell rate_of(const Cell* at) { return (at[1] - at[-1]) * (kCourseRate / 2); }
+// A chapter's poses as a series for each lane, so that loops over the steps vectorise.
+class Poses {
+ public:
+  static constexpr int kPitch = kMostSteps + 2 * kPadding;
 
-void describe_scale(const Cell* at, int scale, Step& step) {
-  const Cell rate = rate_of(at);
-  const Vec3 acceleration = (at[2] + at[-2] - at[0] * 2).position() * (kCourseRate * kCourseRate / 4);
-  step.speed[scale] = length(rate.position());
-  step.bend[scale] = length(cross(rate.position(), acceleration));
-  step.spin[scale] = 2 * std::sqrt(dot(rate.rotation(), rate.rotation()));
-}
+  explicit Poses(std::span<float> room) : first_(&room[kPadding]) {}
 
-// Copies the poses, but skips what time the tool spends below this speed. `clock` gets where each step went.
-int skip_stops(const Cell* in, int count, float speed, float* clock, Cell* out) {
+  [[nodiscard]] float* lane(int index) const { return first_ + index * kPitch; }
+  [[nodiscard]] Vec3 position(int i) const { return {lane(0)[i], lane(1)[i], lane(2)[i]}; }
+  [[nodiscard]] Quaternion rotation(int i) const { return {lane(3)[i], lane(4)[i], lane(5)[i], lane(6)[i]}; }
+  [[nodiscard]] Vec3 velocity(int i) const { return (position(i + 1) - position(i - 1)) * (kCourseRate / 2); }
+  [[nodiscard]] Vec3 acceleration(int i) const {
+    return (position(i + 2) + position(i - 2) - position(i) * 2) * (kCourseRate * kCourseRate / 4);
+  }
+  [[nodiscard]] float spin(int i) const {
+    const Quaternion rate = (rotation(i + 1) - rotation(i - 1)) * (kCourseRate / 2);
+    return 2 * std::sqrt(dot(rate, rate));
+  }
+
+  void set(int i, const Cell& pose, int lanes) const {
+    for (int index = 0; index < lanes; ++index) lane(index)[i] = pose.lane[index];
+  }
+  void blur_into(Poses out, int lanes, int count, int gap) const {
+    for (int index = 0; index < lanes; ++index) blur_held(lane(index), count, gap, out.lane(index));
+  }
+
+ private:
+  float* first_;
+};
+
+// Copies the positions, but skips what time the tool spends below this speed. `clock` gets where each step
+// went.
+int skip_stops(const Cell* in, int count, float speed, float* clock, Poses out) {
   int written = 1;
-  out[0] = in[0];
-  clock[0] = 0;
+  out.set(0, in[0], kPositionLanes);
+  float now = clock[0] = 0;
   for (int i = 1; i < count; ++i) {
     const float passed = std::min(length((in[i] - in[i - 1]).position()) * kCourseRate / speed, 1.0F);
-    clock[i] = clock[i - 1] + passed;
-    const float beyond = clock[i] - static_cast<float>(written);
-    if (beyond >= 0) out[written++] = lerp(in[i], in[i - 1], beyond / passed);
+    clock[i] = now += passed;
+    const float beyond = now - static_cast<float>(written);
+    if (beyond >= 0) out.set(written++, lerp(in[i], in[i - 1], beyond / passed), kPositionLanes);
   }
   return written;
+}
+
+Steps take_steps(Arena& arena, int capacity) {
+  const auto take = [&] { return arena.take<float>(capacity).data(); };
+  Steps steps{take(), take(), take()};
+  for (int scale = 0; scale < kScales; ++scale) {
+    for (float** series : {steps.speed, steps.bend, steps.spin, steps.swerve}) series[scale] = take();
+  }
+  return steps;
 }
 
 }  // namespace
 
 Course::Course(const Inputs& inputs, int capacity, Arena& arena)
     : track(inputs, capacity, arena),
-      steps_(arena.take<Step>(inputs.tools.size() * capacity)),
+      steps_(arena.take<Steps>(inputs.tools.size())),
       standard_(inputs, 2 * std::min(kMostSteps, capacity), arena),
       clock_(arena.take<float>(std::min(kMostSteps, capacity))) {
   track.interval = 1 / kCourseRate;
+  for (Steps& steps : steps_) steps = take_steps(arena, capacity);
   for (auto& cells : blurred_) cells = arena.take<Cell>(std::min(kMostSteps, capacity) + 2 * kPadding);
+  for (auto& room : series_) room = arena.take<float>(kPoseLanes * Poses::kPitch);
 }
 
 Status Course::follow(const Ring& ring, Ring::Range range, const Axes& axes, Frames& frames) {
@@ -144,8 +180,8 @@ void Course::describe(int column, int first, int end, const Frames& frames) {
     finer[i] = (fine[std::max(2 * i - 1, 0)] + fine[std::min(2 * i + 1, 2 * count - 2)]) * 0.25F +
                fine[2 * i] * 0.5F;
   }
-  blur(finer, count, kGaps[0], coarser);
-  blur(coarser, count, kGaps[1], finer);
+  blur_held(finer, count, kGaps[0], coarser);
+  blur_held(coarser, count, kGaps[1], finer);
   const auto kept = track.column(column);
   if (column >= track.inputs.tool_count()) {
     std::copy_n(finer + first - offset_, end - first, &kept[first]);
@@ -154,49 +190,62 @@ void Course::describe(int column, int first, int end, const Frames& frames) {
 
   // Each chapter was cleaned by itself, so its origin is its own, and so are its quaternions' signs.
   const Rigid join = first > 0 ? Rigid::between(finer[first - 1 - offset_], kept[first - 1]) : Rigid{};
-  const auto steps = room_for(column);
-  for (int i = first; i < end; ++i) {
-    kept[i] = join(finer[i - offset_]);
-    steps[i].quick_speed = length(rate_of(finer + i - offset_).position());
-  }
+  for (int i = first; i < end; ++i) kept[i] = join(finer[i - offset_]);
 
-  describe_tremor(fine, frames.update_interval[column], steps.first(end), first);
-  describe_swerves(finer, count, steps.first(end), first);
-  for (int scale = 0; scale < kScales; ++scale) {
-    blur(finer, count, kGaps[scale + 2], coarser);
-    for (int i = first; i < end; ++i) describe_scale(coarser + i - offset_, scale, steps[i]);
-    std::swap(finer, coarser);
-  }
+  describe_tremor(fine, frames.update_interval[column], steps_[column], first, end);
+  describe_swerves(finer, count, steps_[column], first, end);
+  describe_scales(finer, count, steps_[column], first, end);
 }
 
-void Course::describe_tremor(std::span<const Cell> fine, float update_interval, std::span<Step> steps,
-                             int first) const {
+void Course::describe_tremor(std::span<const Cell> fine, float update_interval, const Steps& steps, int first,
+                             int end) const {
   TremorMeter meter(update_interval, fine[0]);
-  for (int i = offset_; i < std::ssize(steps); ++i) {
+  for (int i = offset_; i < end; ++i) {
     const int row = 2 * (i - offset_);
     const auto one = meter(fine[std::max(row - 1, 0)]);
     const auto other = meter(fine[row]);
     if (i < first) continue;
-    steps[i].tremor = i < kSettling ? 0 : (one.tremor + other.tremor) / 2;
-    steps[i].noise = i < kSettling ? 0 : (one.noise + other.noise) / 2;
+    steps.tremor[i] = i < kSettling ? 0 : (one.tremor + other.tremor) / 2;
+    steps.noise[i] = i < kSettling ? 0 : (one.noise + other.noise) / 2;
   }
 }
 
 // At a stop the trend catches up with the tool, which would hide a swerve and so reward stopping.
-void Course::describe_swerves(const Cell* poses, int count, std::span<Step> steps, int first) {
-  Cell* finer = &blurred_[2][kPadding];
-  Cell* coarser = &blurred_[1][kPadding];
+void Course::describe_swerves(const Cell* poses, int count, const Steps& steps, int first, int end) {
+  Poses finer(series_[0]), coarser(series_[1]);
   const int moving =
       skip_stops(poses, count, std::min(track.inputs.resting[0], kStoppedMetres), clock_.data(), finer);
+  const auto place_of = [&](int step) {
+    return std::min(static_cast<int>(clock_[step - offset_] + 0.5F), moving - 1);
+  };
+  const int from = place_of(first);
   for (int scale = 0; scale < kScales; ++scale) {
-    blur(finer, moving, kGaps[scale + 2], coarser);
-    for (int i = first; i < std::ssize(steps); ++i) {
-      const int at = std::min(static_cast<int>(clock_[i - offset_] + 0.5F), moving - 1);
-      const Vec3 heading = rate_of(coarser + at).position();
-      const float aside = length(cross((finer[at] - coarser[at]).position(), heading));
-      steps[i].swerve[scale] = std::sqrt(aside / (length(heading) + kLeastSpeed) + kLeastSwerve);
-    }
+    finer.blur_into(coarser, kPositionLanes, moving, kGaps[scale + 2]);
+    float* swerves = finer.lane(kPositionLanes);
+    tabulate(swerves, place_of(end - 1) + 1 - from, [=](int i) {
+      const Vec3 heading = coarser.velocity(from + i);
+      const float aside = length(cross(finer.position(from + i) - coarser.position(from + i), heading));
+      return std::sqrt(aside / (length(heading) + kLeastSpeed) + kLeastSwerve);
+    });
+    for (int i = first; i < end; ++i) steps.swerve[scale][i] = swerves[place_of(i) - from];
     std::swap(finer, coarser);
+  }
+}
+
+void Course::describe_scales(const Cell* poses, int count, const Steps& steps, int first, int end) {
+  Poses now(series_[0]), spare(series_[1]);
+  for (int i = 0; i < count; ++i) now.set(i, poses[i], kPoseLanes);
+  for (int i : {-1, count}) now.set(i, poses[i], kPositionLanes);
+  const auto fill = [=, from = first - offset_](float* series, auto value) {
+    tabulate(series + first, end - first, [=](int i) { return value(from + i); });
+  };
+  fill(steps.quick_speed, [=](int i) { return length(now.velocity(i)); });
+  for (int scale = 0; scale < kScales; ++scale) {
+    now.blur_into(spare, kPoseLanes, count, kGaps[scale + 2]);
+    std::swap(now, spare);
+    fill(steps.speed[scale], [=](int i) { return length(now.velocity(i)); });
+    fill(steps.bend[scale], [=](int i) { return length(cross(now.velocity(i), now.acceleration(i))); });
+    fill(steps.spin[scale], [=](int i) { return now.spin(i); });
   }
 }
 

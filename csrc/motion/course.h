@@ -16,15 +16,15 @@ constexpr float kCourseRate = 30;
 constexpr int kScales = 3;
 constexpr float kBlurVariances[kScales + 1] = {5, 14, 63, 259};  // in steps²
 
-// What one tool does in one step.
-struct Step {
-  float quick_speed;  // before the first scale
-  float tremor;       // as a TremorMeter reads them
-  float noise;
-  float speed[kScales];
-  float bend[kScales];    // the size of velocity x acceleration
-  float spin[kScales];    // in radians a second
-  float swerve[kScales];  // the root of how far it is to the side of its trend
+// What one tool does: each is a series, with a value for each step.
+struct Steps {
+  float* quick_speed;  // before the first scale
+  float* tremor;       // as a TremorMeter reads them
+  float* noise;
+  float* speed[kScales];
+  float* bend[kScales];    // the size of velocity x acceleration
+  float* spin[kScales];    // in radians a second
+  float* swerve[kScales];  // the root of how far it is to the side of its trend
 };
 
 class Course {
@@ -37,7 +37,7 @@ class Course {
   // For when the target changes.
   void forget() { finished_steps_ = 0; }
 
-  [[nodiscard]] std::span<const Step> steps(int tool) const { return room_for(tool).first(track.count); }
+  [[nodiscard]] const Steps& steps(int tool) const { return steps_[tool]; }
 
   // What was met on the way.
   struct Findings {
@@ -58,22 +58,20 @@ class Course {
   const Target* target = nullptr;
 
  private:
-  [[nodiscard]] std::span<Step> room_for(int tool) const {
-    return steps_.subspan(static_cast<size_t>(tool) * track.capacity, track.capacity);
-  }
-
   Status clean(const Ring& ring, Ring::Range range, const Axes& axes, Frames& frames);
   void describe(int column, int first, int end, const Frames& frames);
-  // These fill in the steps from `first` on.
-  void describe_tremor(std::span<const Cell> fine, float update_interval, std::span<Step> steps,
-                       int first) const;
-  void describe_swerves(const Cell* poses, int count, std::span<Step> steps, int first);
+  // These fill in the steps from `first` to before `end`.
+  void describe_tremor(std::span<const Cell> fine, float update_interval, const Steps& steps, int first,
+                       int end) const;
+  void describe_swerves(const Cell* poses, int count, const Steps& steps, int first, int end);
+  void describe_scales(const Cell* poses, int count, const Steps& steps, int first, int end);
 
-  std::span<Step> steps_;
+  std::span<Steps> steps_;
   // One chapter with its margins, from step `offset_`.
   Track standard_;
   std::span<float> clock_;
-  std::span<Cell> blurred_[3];
+  std::span<Cell> blurred_[2];
+  std::span<float> series_[2];
   int offset_ = 0;
 
   // The finished chapters, of the action that begins with this frame.

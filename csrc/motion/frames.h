@@ -36,9 +36,6 @@ struct Cell {
   }
 };
 
-// Keeps a filter's decay towards zero out of the denormal numbers, which are slow.
-constexpr Cell kDither{{1e-15F, 1e-15F, 1e-15F, 1e-15F, 1e-15F, 1e-15F, 1e-15F, 1e-15F}};
-
 inline Cell lerp(const Cell& a, const Cell& b, float share) { return a + (b - a) * share; }
 
 // Moves poses together, as a change of the tracker's origin does.

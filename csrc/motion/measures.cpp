@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "motion/quad.h"
 #include "motion/shape.h"
 
 namespace surgsdk::motion {
@@ -60,6 +61,22 @@ class Pairs {
   double weight_ = 0, a_ = 0, b_ = 0, aa_ = 0, bb_ = 0, ab_ = 0;
 };
 
+// The variance of the rotations from `first` on, summed over their parts. The weights add up to `whole`.
+double spread_of_turns(std::span<const Cell> poses, int first, const Cell& start, const float* weights,
+                       double whole) {
+  double sums[4] = {}, squares = 0;
+  const Quad origin = load_quad(start.lane + 3);
+  for (int i = first; i < std::ssize(poses); ++i) {
+    const Quad away = load_quad(poses[i].lane + 3) - origin;
+    const Quad weighed = away * weights[i], squared = away * away;
+    for (int part = 0; part < 4; ++part) sums[part] += weighed[part];
+    squares += weights[i] * ((squared[0] + squared[1]) + (squared[2] + squared[3]));
+  }
+  double spread = squares / whole;
+  for (const double sum : sums) spread -= sum * sum / (whole * whole);
+  return spread;
+}
+
 Measure as_it_is(double value) { return {static_cast<float>(value), static_cast<float>(value)}; }
 
 Measure logged(double value, double floor) { return {static_cast<float>(value), log_above(value, floor)}; }
@@ -78,7 +95,8 @@ Measures::Measures(const Inputs& inputs, int capacity, Arena& arena)
       by_hand_(arena.take<float>(mirror_.size())),
       plain_(arena.take<float>(mirror_.size())),
       weights_(arena.take<float>(capacity)),
-      activity_(arena.take<float>(capacity)) {
+      activity_(arena.take<float>(capacity)),
+      scratch_(arena.take<float>(capacity)) {
   for (int i = 0; i < std::ssize(mirror_); ++i) mirror_[i] = mirror_of(inputs, i);
 }
 
@@ -87,11 +105,11 @@ float Measures::write(const Course& course, const Core& core, std::span<float> o
   end_ = std::min(static_cast<int>(core.end + 0.5F) + 1, course.track.count);
   std::fill(&activity_[first_], &activity_[first_] + (end_ - first_), kLeastSpeed);
   for (int tool = 0; tool < inputs_.tool_count(); ++tool) {
-    const auto steps = course.steps(tool);
-    for (int i = first_; i < end_; ++i) activity_[i] += steps[i].quick_speed;
+    const float* speed = course.steps(tool).quick_speed;
+    for (int i = first_; i < end_; ++i) activity_[i] += speed[i];
   }
   weigh(core, 0, 0);
-  whole_path_ = weighed_path();
+  whole_path_ = weighed_sum(activity_.data());
   measure(course, core, true);
 
   // The hands' measures are blended, not swapped, so that the score does not jump where they move alike.
@@ -108,7 +126,8 @@ float Measures::write(const Course& course, const Core& core, std::span<float> o
 void Measures::write_without(const Course& course, const Core& core, float from, float to,
                              std::span<float> out) {
   weigh(core, from, to);
-  const auto stretch = static_cast<float>(whole_path_ / std::max(weighed_path(), 0.25 * whole_path_));
+  const auto stretch =
+      static_cast<float>(whole_path_ / std::max(weighed_sum(activity_.data()), 0.25 * whole_path_));
   for (int i = first_; i < end_; ++i) weights_[i] *= stretch;
   measure(course, core, false);
   for (int i = 0; i < std::ssize(out); ++i) {
@@ -120,10 +139,8 @@ void Measures::write_without(const Course& course, const Core& core, float from,
   }
 }
 
-double Measures::weighed_path() const {
-  double sum = 0;
-  for (int i = first_; i < end_; ++i) sum += weights_[i] * activity_[i];
-  return sum;
+double Measures::weighed_sum(const float* series) const {
+  return weighed([=](int i, float weight) { return weight * series[i]; });
 }
 
 float* Measures::write_all(float* out, std::initializer_list<Measure> measures) const {
@@ -144,11 +161,13 @@ void Measures::weigh(const Core& core, float from, float to) {
   }
 }
 
-void Measures::measure(const Course& course, const Core& core, bool pairs_too) {
+void Measures::measure(const Course& course, const Core& core, bool styles_too) {
   size_ = 0;
+  count_ = weighed([](int, float weight) { return weight; });
   float* out = measure_action(by_hand_.data());
-  for (int tool = 0; tool < inputs_.tool_count(); ++tool) out = measure_tool(course, core, tool, out);
-  for (int b = 1; pairs_too && b < inputs_.tool_count(); ++b) {
+  for (int tool = 0; tool < inputs_.tool_count(); ++tool)
+    out = measure_tool(course, core, tool, styles_too, out);
+  for (int b = 1; styles_too && b < inputs_.tool_count(); ++b) {
     for (int a = 0; a < b; ++a) out = measure_pair(course, a, b, out);
   }
   out = by_hand_.data() + first_of_extra(inputs_, 0);
@@ -156,95 +175,86 @@ void Measures::measure(const Course& course, const Core& core, bool pairs_too) {
   if (course.target != nullptr) measure_target(course, core, out);
 }
 
-float* Measures::measure_action(float* out) const {
-  double steps = 0, path = 0, squares = 0;
-  for (int i = first_; i < end_; ++i) {
-    steps += weights_[i];
-    path += weights_[i] * activity_[i];
-    squares += weights_[i] * activity_[i] * activity_[i];
-  }
-  const auto limit = static_cast<float>(kIdleShare * squares / path);
-  double idle = 0;
+float* Measures::measure_action(float* out) {
+  const float* activity = activity_.data();
+  float* still = scratch_.data();
+  const double squares = weighed([=](int i, float weight) { return weight * activity[i] * activity[i]; });
+  const auto limit = static_cast<float>(kIdleShare * squares / weighed_sum(activity));
+  for (int i = first_; i < end_; ++i) still[i] = idleness(activity[i] * activity[i], limit * limit);
   float rest = 0, longest = 0;
   for (int i = first_; i < end_; ++i) {
-    const float still = idleness(activity_[i] * activity_[i], limit * limit);
-    idle += weights_[i] * still;
-    rest = activity_[i] < 2 * limit ? rest + still : 0;
+    rest = activity[i] < 2 * limit ? rest + still[i] : 0;
     longest = std::max(longest, rest);
   }
-  return write_all(out, {logged(steps / kCourseRate, 0.05), logged(idle / kCourseRate, 0.2),
+  return write_all(out, {logged(count_ / kCourseRate, 0.05), logged(weighed_sum(still) / kCourseRate, 0.2),
                          logged(longest / kCourseRate, 1)});
 }
 
-float* Measures::measure_tool(const Course& course, const Core& core, int tool, float* out) {
-  const auto steps = course.steps(tool);
+float* Measures::measure_tool(const Course& course, const Core& core, int tool, bool styles_too, float* out) {
+  const Steps& steps = course.steps(tool);
+  const float* quick = steps.quick_speed;
   const auto poses = course.track.column(tool);
   const Cell start = core.before[tool];
 
   // Shape and steadiness are averaged along the path, so that a pause thins neither out.
-  double count = 0, path = 0, squares = 0, noise = 0, speeds[kScales] = {};
-  double turned[4] = {}, turned_squared = 0;
+  float* lengths = scratch_.data();
+  for (int i = first_; i < end_; ++i) lengths[i] = weights_[i] * (quick[i] + kLeastSpeed);
+  const double path = total(first_, end_, [=](int i) { return lengths[i]; });
+  const double pace = total(first_, end_, [=](int i) { return lengths[i] * quick[i]; }) / path + kLeastSpeed;
+  const double wobble = spread_of_turns(poses.first(end_), first_, start, lengths, path);
   float reach = 0;
   Scatter scatter;
-  for (int i = first_; i < end_; ++i) {
-    const Step& step = steps[i];
-    const Cell away = poses[i] - start;
-    const float length = weights_[i] * (step.quick_speed + kLeastSpeed);
-    count += weights_[i];
-    path += length;
-    squares += length * step.quick_speed;
-    noise += weights_[i] * step.noise;
-    for (int scale = 0; scale < kScales; ++scale) speeds[scale] += weights_[i] * step.speed[scale];
-    scatter.add(away.position(), length);
-    reach = std::max(reach, dot(away.position(), away.position()));
-    for (int part = 0; part < 4; ++part) turned[part] += length * away.lane[3 + part];
-    turned_squared += length * dot(away.rotation(), away.rotation());
+  for (int i = first_; styles_too && i < end_; ++i) {
+    const Vec3 away = poses[i].position() - start.position();
+    scatter.add(away, lengths[i]);
+    reach = std::max(reach, dot(away, away));
   }
-  noise /= count;
   const Shape shape = scatter.shape(path);
-  const double pace = squares / path + kLeastSpeed;
-  double wobble = turned_squared / path;
-  for (const double part : turned) wobble -= part * part / (path * path);
   size_ = std::max(size_, static_cast<float>(shape.radius));
 
-  // The rest need the pace.
+  const double noise = weighed_sum(steps.noise) / count_;
   const auto idle_limit = static_cast<float>(kIdleShare * kIdleShare * pace * pace);
   const auto speed_noise = static_cast<float>(noise * noise_in_speed(0));
+  float* still = scratch_.data();
+  for (int i = first_; i < end_; ++i) still[i] = idleness(quick[i] * quick[i] - speed_noise, idle_limit);
+  const double idle = weighed_sum(still);
+  const double tremor =
+      weighed([=](int i, float weight) { return weight * (1 - still[i]) * steps.tremor[i]; });
+  const double changes = total(std::max(first_, 1), end_, [=, weights = weights_.data()](int i) {
+    return weights[i] * std::abs(quick[i] - quick[i - 1]);
+  });
+
   // Rounding errs slowly in a slow tool, where the noise at high frequencies does not show it.
   const double rounding = course.findings.rounding;
   const double blur = noise + kRoundingNoise * rounding * rounding * rounding / (pace + kLeastLength);
-  float softening[kScales];
-  for (int scale = 0; scale < kScales; ++scale) {
-    const auto soft = static_cast<float>(kTurnSoftening * speeds[scale] / count);
-    softening[scale] =
-        soft * soft + static_cast<float>(kNoiseSoftening * blur * noise_in_speed(scale + 1) + 1e-9);
-  }
-  double idle = 0, changes = 0, tremor = 0;
   struct {
     double swerve, turning, curving, squares, rotation;
-  } sums[kScales] = {};
-  double curves = 0, squared_curves = 0;  // of the curvature at the finest scale, along the path
-  const float soft_speed = std::sqrt(softening[0]);
-  for (int i = first_; i < end_; ++i) {
-    const Step& step = steps[i];
-    const float weight = weights_[i];
-    const float still = idleness(step.quick_speed * step.quick_speed - speed_noise, idle_limit);
-    idle += weight * still;
-    tremor += weight * (1 - still) * step.tremor;
-    changes += weight * std::abs(step.quick_speed - steps[std::max(i - 1, 0)].quick_speed);
-    const float curve =
-        step.bend[0] / ((step.speed[0] * step.speed[0] + softening[0]) * (step.speed[0] + soft_speed));
-    curves += weight * step.speed[0] * curve;
-    squared_curves += weight * step.speed[0] * curve * curve;
-    for (int scale = 0; scale < kScales; ++scale) {
-      const float speed = step.speed[scale];
-      const float turning = weight * step.bend[scale] / (speed * speed + softening[scale]);
-      sums[scale].swerve += weight * step.quick_speed * step.swerve[scale];
-      sums[scale].turning += turning;
-      sums[scale].curving += turning * speed;
-      sums[scale].squares += weight * speed * speed;
-      sums[scale].rotation += weight * step.spin[scale];
-    }
+  } sums[kScales];
+  double sharpness = 0;
+  for (int scale = 0; scale < kScales; ++scale) {
+    const float *speed = steps.speed[scale], *bend = steps.bend[scale], *swerve = steps.swerve[scale];
+    const double speeds = weighed_sum(speed);
+    const auto soft = static_cast<float>(kTurnSoftening * speeds / count_);
+    const float softening =
+        soft * soft + static_cast<float>(kNoiseSoftening * blur * noise_in_speed(scale + 1) + 1e-9);
+    float* turning = scratch_.data();
+    for (int i = first_; i < end_; ++i)
+      turning[i] = weights_[i] * bend[i] / (speed[i] * speed[i] + softening);
+    sums[scale] = {weighed([=](int i, float weight) { return weight * quick[i] * swerve[i]; }),
+                   total(first_, end_, [=](int i) { return turning[i]; }),
+                   total(first_, end_, [=](int i) { return turning[i] * speed[i]; }),
+                   weighed([=](int i, float weight) { return weight * speed[i] * speed[i]; }),
+                   weighed_sum(steps.spin[scale])};
+    if (scale > 0 || !styles_too) continue;
+    // How unevenly the curvature is spread along the path.
+    float* curve = scratch_.data();
+    const float soft_speed = std::sqrt(softening);
+    for (int i = first_; i < end_; ++i)
+      curve[i] = bend[i] / ((speed[i] * speed[i] + softening) * (speed[i] + soft_speed));
+    const double squares =
+        weighed([=](int i, float weight) { return weight * speed[i] * curve[i] * curve[i]; });
+    const double curves = weighed([=](int i, float weight) { return weight * speed[i] * curve[i]; });
+    sharpness = std::sqrt(squares * speeds) / (curves + 1e-9);
   }
 
   const double metres = path / kCourseRate;
@@ -254,10 +264,9 @@ float* Measures::measure_tool(const Course& course, const Core& core, int tool, 
             logged(shape.radius, kLeastLength / 4), logged(shape.breadth, 0.02), logged(shape.depth, 0.02),
             logged(std::sqrt(reach), kLeastLength), logged(chord, shape.radius + kLeastLength),
             logged(pace, kLeastLength), logged(idle / kCourseRate, 0.2), logged(changes / pace, 1),
-            log_root(tremor / std::max(count - idle, 1.0), kLeastTremor), log_root(4 * wobble, kLeastAngle),
+            log_root(tremor / std::max(count_ - idle, 1.0), kLeastTremor), log_root(4 * wobble, kLeastAngle),
             log_root(noise * kTrackerBand, kLeastNoise),
-            logged(sums[0].curving / (sums[0].turning * pace + 1e-9), 0.1),
-            logged(std::sqrt(squared_curves * speeds[0]) / (curves + 1e-9), 0.1)});
+            logged(sums[0].curving / (sums[0].turning * pace + 1e-9), 0.1), logged(sharpness, 0.1)});
 
   double swerves[kScales];
   for (int scale = kScales - 1; scale >= 0; --scale) {
@@ -281,13 +290,13 @@ float* Measures::measure_tool(const Course& course, const Core& core, int tool, 
 }
 
 float* Measures::measure_pair(const Course& course, int a, int b, float* out) const {
-  const auto one = course.steps(a), other = course.steps(b);
+  const float *one = course.steps(a).speed[0], *other = course.steps(b).speed[0];
   const auto here = course.track.column(a), there = course.track.column(b);
   Pairs speeds, apart;
   float widest = 0;
   for (int i = first_; i < end_; ++i) {
     const float distance = length((here[i] - there[i]).position());
-    speeds.add(one[i].speed[0], other[i].speed[0], weights_[i]);
+    speeds.add(one[i], other[i], weights_[i]);
     apart.add(distance, 0, weights_[i]);
     widest = std::max(widest, distance);
   }

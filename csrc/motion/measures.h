@@ -4,6 +4,7 @@
 
 #include "motion/course.h"
 #include "motion/measure_list.h"
+#include "motion/series.h"
 #include "motion/waiting.h"
 
 namespace surgsdk::motion {
@@ -33,11 +34,17 @@ class Measures {
 
  private:
   void weigh(const Core& core, float from, float to);
-  [[nodiscard]] double weighed_path() const;
-  void measure(const Course& course, const Core& core, bool pairs_too);
+  // The sum over the steps of term(step, weight).
+  template <class Term>
+  [[nodiscard]] double weighed(Term term) const {
+    return total(first_, end_, [term, weights = weights_.data()](int i) { return term(i, weights[i]); });
+  }
+  [[nodiscard]] double weighed_sum(const float* series) const;
+  // Without `styles_too`, only the faults and the extra channels' travel mean anything afterwards.
+  void measure(const Course& course, const Core& core, bool styles_too);
   float* write_all(float* out, std::initializer_list<Measure> measures) const;
-  float* measure_action(float* out) const;
-  float* measure_tool(const Course& course, const Core& core, int tool, float* out);
+  float* measure_action(float* out);
+  float* measure_tool(const Course& course, const Core& core, int tool, bool styles_too, float* out);
   float* measure_pair(const Course& course, int a, int b, float* out) const;
   float* measure_extra(const Course& course, int extra, float* out) const;
   void measure_target(const Course& course, const Core& core, float* out) const;
@@ -57,6 +64,8 @@ class Measures {
   std::span<float> weights_;
   std::span<float> activity_;
   int first_ = 0, end_ = 0;
+  double count_ = 0;  // the sum of the weights
+  std::span<float> scratch_;
 };
 
 }  // namespace surgsdk::motion

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <span>
 
 #include "base/arena.h"
@@ -29,6 +30,23 @@ inline float sum(const float* values, int count) {
   }
   for (; i < count; ++i) total += values[i];
   return total;
+}
+
+constexpr int kTotalParts = 8;
+void add_to(double* __restrict parts, const float* values, int count);
+
+// Adds up many terms in doubles, in a fixed order. They are worked out a block at a time, which vectorises.
+template <class Term>
+double total(int first, int end, Term term) {
+  constexpr int kBlock = 256;
+  float block[kBlock];
+  double parts[kTotalParts] = {};
+  for (; first < end; first += kBlock) {
+    const int count = std::min(kBlock, end - first);
+    tabulate(block, count, [=](int i) { return term(first + i); });
+    add_to(parts, block, count);
+  }
+  return std::accumulate(parts, parts + kTotalParts, 0.0);
 }
 
 // The room that `blur` needs before and after a series.

@@ -44,7 +44,7 @@ TremorMeter::Biquad TremorMeter::Biquad::band_pass(double hertz, double width) {
   return {scaled(damping), 0, scaled(-damping), scaled(-2 * std::cos(angle(hertz))), scaled(1 - damping)};
 }
 
-TremorMeter::TremorMeter(float update_interval, const Cell& first) : first_(first) {
+TremorMeter::TremorMeter(float update_interval, const Cell& first) : first_(load_quad(first.lane)) {
   const double rate = std::max(1.0 / update_interval, kLeastRate);
   const double above = std::min(rate / 2, kHighestNoise);
   const double width = 0.7 * (above - 11.5);

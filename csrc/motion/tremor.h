@@ -2,6 +2,7 @@
 #pragma once
 
 #include "motion/frames.h"
+#include "motion/quad.h"
 
 namespace surgsdk::motion {
 
@@ -18,10 +19,9 @@ class TremorMeter {
 
   // Takes the track's next step.
   Reading operator()(const Cell& pose) {
-    const Vec3 shake = bands_[2](bands_[1](bands_[0](pose - first_))).position();
-    const Vec3 hiss = bands_[5](bands_[4](bands_[3](pose - first_))).position();
-    const float noise = dot(hiss, hiss) * per_noise_;
-    return {dot(shake, shake) * per_tremor_ - noise * kBandWidth, noise};
+    const Quad moved = load_quad(pose.lane) - first_;
+    const float noise = power(bands_[5](bands_[4](bands_[3](moved)))) * per_noise_;
+    return {power(bands_[2](bands_[1](bands_[0](moved)))) * per_tremor_ - noise * kBandWidth, noise};
   }
 
  private:
@@ -32,18 +32,23 @@ class TremorMeter {
     static Biquad low_pass(double hertz, double quality);
     static Biquad band_pass(double hertz, double width);
 
-    Cell operator()(const Cell& in) {
-      const Cell out = in * b0 + next + kDither;
+    Quad operator()(Quad in) {
+      const Quad out = in * b0 + next + kDither;
       next = in * b1 - out * a1 + after;
       after = in * b2 - out * a2;
       return out;
     }
 
     float b0, b1, b2, a1, a2;
-    Cell next{}, after{};
+    Quad next{}, after{};
   };
 
-  Cell first_;
+  static float power(Quad axes) {
+    const Quad squares = axes * axes;
+    return squares[0] + squares[1] + squares[2];
+  }
+
+  Quad first_;
   Biquad bands_[6];
   float per_tremor_, per_noise_;
 };
