@@ -38,6 +38,7 @@ Action::Action(const Inputs& inputs, const Axes& axes, double max_seconds, int m
 
 Status Action::set_target(int tool, std::span<const Vec3> path, std::span<const Vec3> normals) {
   attempts_.forget();
+  smoothed_.reset();
   if (course_) course_->forget();
   target_.clear();
   return path.empty() ? SURGSDK_OK : target_.set(tool, path, normals, axes_);
@@ -53,8 +54,7 @@ Status Action::find(double last_seconds, Ring::Range& range) const {
 }
 
 // Metrics do not insist on contact: those of a cut in the air say how far off it was.
-Status Action::find_contact(double last_seconds, bool insists, Ring::Range& range) {
-  SURGSDK_TRY(find(last_seconds, range));
+Status Action::find_contact(bool insists, Ring::Range& range) {
   halfway_ = NAN;
   if (!target_.is_set()) return SURGSDK_OK;
   const Status status = keep_contact(target_, ring, axes_, frames_, range, halfway_);
@@ -85,6 +85,7 @@ Status Action::clean(Ring::Range range, bool trims, bool unrolls) {
 }
 
 Status Action::resample_frames() {
+  smoothed_.reset();
   if (frames_.duration() > max_seconds_) return SURGSDK_ACTION_TOO_LONG;
   resample(frames_, standard_step_count(frames_.duration()), standard_);
   return SURGSDK_OK;
@@ -92,10 +93,24 @@ Status Action::resample_frames() {
 
 Status Action::smooth(double last_seconds, bool unrolls) {
   Ring::Range range{};
-  SURGSDK_TRY(find_contact(last_seconds, false, range));
+  SURGSDK_TRY(find(last_seconds, range));
+  return smooth(range, unrolls);
+}
+
+Status Action::smooth(Ring::Range range, bool unrolls) {
+  SURGSDK_TRY(find_contact(false, range));
   SURGSDK_TRY(clean(range, false, unrolls));
   SURGSDK_TRY(resample_frames());
   low_pass(standard_);
+  return SURGSDK_OK;
+}
+
+Status Action::measure_tool(double last_seconds, int tool, Metrics& found) {
+  Ring::Range range{};
+  SURGSDK_TRY(find(last_seconds, range));
+  if (smoothed_ != range) SURGSDK_TRY(smooth(range, false));
+  smoothed_ = range;
+  found = metrics(tool);
   return SURGSDK_OK;
 }
 
@@ -117,7 +132,8 @@ Status Action::prepare(double last_seconds) {
   outline_ = {.traits = outline_.traits};
   if (inputs_.needs_target && !target_.is_set()) return SURGSDK_TARGET_MISSING;
   Ring::Range range{};
-  SURGSDK_TRY(find_contact(last_seconds, true, range));
+  SURGSDK_TRY(find(last_seconds, range));
+  SURGSDK_TRY(find_contact(true, range));
   if (course_) {
     course_->anchor = halfway_;
     course_->is_whole = last_seconds == 0;

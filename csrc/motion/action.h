@@ -32,6 +32,9 @@ class Action {
 
   Status measure_target(double last_seconds, TargetMetrics& metrics);
 
+  // Smooths the frames, unless that was done for another tool, and measures this one.
+  Status measure_tool(double last_seconds, int tool, Metrics& found);
+
   // After `smooth`.
   Metrics metrics(int tool) { return measure(standard_, tool, metrics_scratch_); }
 
@@ -54,10 +57,11 @@ class Action {
 
  private:
   Status find(double last_seconds, Ring::Range& range) const;
-  Status find_contact(double last_seconds, bool insists, Ring::Range& range);
+  Status find_contact(bool insists, Ring::Range& range);
   Status judge(Ring::Range range);
   Status clean(Ring::Range range, bool trims, bool unrolls = false);
   Status smooth(double last_seconds, bool unrolls);
+  Status smooth(Ring::Range range, bool unrolls);
   Status resample_frames();
   Status prepare_course(Ring::Range range);
   void time_frames(double seconds, int count, Pauses pauses);
@@ -67,6 +71,7 @@ class Action {
   const double max_seconds_;
   Frames frames_;
   Track standard_;
+  std::optional<Ring::Range> smoothed_;  // the frames that `measure_tool` left in standard_
   Windows windows_;
   std::span<float> metrics_scratch_;
   Outline outline_;

@@ -163,7 +163,7 @@ void Measures::weigh(const Core& core, float from, float to) {
 
 void Measures::measure(const Course& course, const Core& core, bool styles_too) {
   size_ = 0;
-  count_ = weighed([](int, float weight) { return weight; });
+  count_ = total(first_, end_, weights_.data());
   float* out = measure_action(by_hand_.data());
   for (int tool = 0; tool < inputs_.tool_count(); ++tool)
     out = measure_tool(course, core, tool, styles_too, out);
@@ -199,7 +199,7 @@ float* Measures::measure_tool(const Course& course, const Core& core, int tool, 
   // Shape and steadiness are averaged along the path, so that a pause thins neither out.
   float* lengths = scratch_.data();
   for (int i = first_; i < end_; ++i) lengths[i] = weights_[i] * (quick[i] + kLeastSpeed);
-  const double path = total(first_, end_, [=](int i) { return lengths[i]; });
+  const double path = total(first_, end_, lengths);
   const double pace = total(first_, end_, [=](int i) { return lengths[i] * quick[i]; }) / path + kLeastSpeed;
   const double wobble = spread_of_turns(poses.first(end_), first_, start, lengths, path);
   float reach = 0;
@@ -241,7 +241,7 @@ float* Measures::measure_tool(const Course& course, const Core& core, int tool, 
     for (int i = first_; i < end_; ++i)
       turning[i] = weights_[i] * bend[i] / (speed[i] * speed[i] + softening);
     sums[scale] = {weighed([=](int i, float weight) { return weight * quick[i] * swerve[i]; }),
-                   total(first_, end_, [=](int i) { return turning[i]; }),
+                   total(first_, end_, turning),
                    total(first_, end_, [=](int i) { return turning[i] * speed[i]; }),
                    weighed([=](int i, float weight) { return weight * speed[i] * speed[i]; }),
                    weighed_sum(steps.spin[scale])};

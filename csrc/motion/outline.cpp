@@ -62,7 +62,8 @@ Pauses pauses(const Frames& frames) {
     found.longest = std::max(found.longest, seconds);
     for (int tool = 0; seconds > found.longest_moving && tool < frames.inputs.tool_count(); ++tool) {
       const auto poses = frames.column(tool);
-      if (length((poses[row] - poses[row - 1]).position()) >= kLeastJump) found.longest_moving = seconds;
+      if (length(poses[row].position() - poses[row - 1].position()) >= kLeastJump)
+        found.longest_moving = seconds;
     }
   }
   return found;

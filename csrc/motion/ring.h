@@ -25,6 +25,7 @@ class Ring {
   struct Range {
     uint64_t first, end;
 
+    friend bool operator==(Range, Range) = default;
     [[nodiscard]] int count() const { return static_cast<int>(end - first); }
   };
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <numeric>
 #include <span>
 
@@ -36,7 +37,7 @@ constexpr int kTotalParts = 8;
 void add_to(double* __restrict parts, const float* values, int count);
 
 // Adds up many terms in doubles, in a fixed order. They are worked out a block at a time, which vectorises.
-template <class Term>
+template <std::invocable<int> Term>
 double total(int first, int end, Term term) {
   constexpr int kBlock = 256;
   float block[kBlock];
@@ -46,6 +47,12 @@ double total(int first, int end, Term term) {
     tabulate(block, count, [=](int i) { return term(first + i); });
     add_to(parts, block, count);
   }
+  return std::accumulate(parts, parts + kTotalParts, 0.0);
+}
+
+inline double total(int first, int end, const float* values) {
+  double parts[kTotalParts] = {};
+  add_to(parts, values + first, end - first);
   return std::accumulate(parts, parts + kTotalParts, 0.0);
 }
 

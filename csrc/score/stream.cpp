@@ -93,9 +93,7 @@ Status Stream::explain(const Request& request, std::span<surgsdk_moment, SURGSDK
 }
 
 Status Stream::measure(const Request& request, int tool, motion::Metrics& metrics) {
-  SURGSDK_TRY(action_.smooth(request.last_seconds));
-  metrics = action_.metrics(tool);
-  return SURGSDK_OK;
+  return action_.measure_tool(request.last_seconds, tool, metrics);
 }
 
 Status Stream::predict(nn::Sampling sampling, const float* windows, int count, int steps, float* mean,

@@ -17,12 +17,15 @@ class Caller {
   Caller(const uint8_t* data, size_t size) : data_(data, size) {}
 
   void run() {
-    static const support::Model kModels[] = {support::load("auto"), support::load("cut"),
-                                             support::load("skill"),
-                                             support::load("../../surgsdk/models/incision")};
-    const support::Model& model = kModels[between(0, 3)];
-    stream_ =
-        support::open(model, rarely() ? any<float>() : 8, rarely() ? any<float>() : 100, between(-1, 5));
+    static const support::Model kModels[] = {
+        support::load("auto"), support::load("cut"), support::load("skill"),
+        support::load("../../surgsdk/models/cut"), support::load("../../surgsdk/models/incision")};
+    const support::Model& model = kModels[between(0, 4)];
+    stream_ = support::open(model,
+                            rarely()   ? any<float>()
+                            : rarely() ? 60
+                                       : 8,
+                            rarely() ? any<float>() : 100, between(-1, 5));
     for (int calls = 0; calls < 24 && data_.remaining_bytes() > 0; ++calls) {
       const auto call = data_.PickValueInArray({&Caller::push_any, &Caller::push_cut, &Caller::score,
                                                 &Caller::explain, &Caller::measure, &Caller::predict,

@@ -12,7 +12,7 @@
 
 namespace support {
 
-constexpr const char* kModelNames[] = {"auto", "cut", "skill"};
+constexpr const char* kModelNames[] = {"auto", "cut", "skill", "../../surgsdk/models/cut"};
 constexpr double kCutSeconds = 3;
 
 using Model = std::unique_ptr<surgsdk_model, decltype(&surgsdk_model_free)>;

@@ -40,6 +40,7 @@ def test_the_thread_tests_pass_under_tsan():
 @pytest.mark.parametrize("fuzzer", ["fuzz_model", "fuzz_calls"])
 def test_a_short_seeded_fuzzing_run_finds_nothing(fuzzer, tmp_path):
     corpus = shutil.copytree(ROOT / "tests/models", tmp_path / "corpus")
+    shutil.copytree(ROOT / "surgsdk/models", corpus, dirs_exist_ok=True)
     before = len(list(corpus.iterdir()))
     run(build("address", fuzzer), "-seed=1", "-runs=3000", corpus, cwd=tmp_path)
     assert len(list(corpus.iterdir())) > before + 20  # inputs that reached new code
