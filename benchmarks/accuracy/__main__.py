@@ -2,7 +2,16 @@
 
 import click
 
-from benchmarks.accuracy import battery, cost, few_ratings, procedures, proficiency, ratings, robustness
+from benchmarks.accuracy import (
+    battery,
+    cost,
+    few_ratings,
+    procedures,
+    proficiency,
+    ratings,
+    robustness,
+    targets,
+)
 
 SUITES = {
     "default": ratings.default_recipe,
@@ -16,6 +25,7 @@ SUITES = {
     "pick": few_ratings.picking,
     "demonstrations": few_ratings.demonstrations,
     "procedures": procedures.run,
+    "targets": targets.run,
     "cost": cost.run,
 }
 

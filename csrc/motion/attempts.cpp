@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "motion/clean.h"
+#include "motion/tracker.h"
 
 namespace surgsdk::motion {
 namespace {
@@ -17,6 +18,16 @@ constexpr float kLeastTravel = 0.2F;
 constexpr float kClear = 4;
 constexpr double kClearSeconds = 0.4;
 constexpr double kOffSeconds = 3;
+constexpr double kDoubtSeconds = 0.2;  // of motion after a jump, which it takes to tell it from a hand's
+
+// Only its position counts here.
+Cell converted(const Cell& pushed, const Axes& axes) {
+  auto raw = std::bit_cast<surgsdk_pose>(pushed);
+  axes.convert(raw);
+  const Vec3 position = std::bit_cast<Cell>(raw).position();
+  return raw.valid != 0 && length(position) < kLargestCoordinate ? Cell::pose(position, {0, 0, 0, 1}, 1)
+                                                                 : Cell{};
+}
 
 }  // namespace
 
@@ -28,7 +39,7 @@ Status Attempts::next(const Target& target, const Ring& ring, const Axes& axes, 
     ring_start_ = next_frame_ = after_tracked_ = all.first;
   }
   if (touch_.attempt.state == SURGSDK_ATTEMPT_STATE_ENDED) touch_ = {};
-  for (bool has_ended = false; !has_ended && next_frame_ < all.end;) {
+  while (touch_.attempt.state != SURGSDK_ATTEMPT_STATE_ENDED && next_frame_ < all.end) {
     const uint64_t block = std::min<uint64_t>(kBlock, frames.capacity);
     if (ring.copy_to(frames, {next_frame_, std::min(next_frame_ + block, all.end)}) != SURGSDK_OK) {
       forget();
@@ -36,13 +47,22 @@ Status Attempts::next(const Target& target, const Ring& ring, const Axes& axes, 
       return SURGSDK_ACTION_TOO_LONG;
     }
     const auto poses = frames.column(target.tool);
-    for (int row = 0; !has_ended && row < frames.count; ++row, ++next_frame_)
-      has_ended = see(target, frames.time[row], std::bit_cast<surgsdk_pose>(poses[row]), axes);
+    for (int row = 0; row < frames.count; ++row) {
+      const double time = frames.time[row];
+      const Cell pose = converted(poses[row], axes);
+      ++next_frame_;
+      // Each time that the tool leaves the line unfinished, the tracker may have jumped instead.
+      const bool is_in_doubt =
+          touch_.is_unchecked && is_tracked(pose) && time - touch_.attempt.end >= kDoubtSeconds;
+      if (is_in_doubt) undo_recentring(target, ring, axes, frames);
+      if (see(target, time, pose) || is_in_doubt) break;  // doubt overwrites the block
+    }
   }
   attempt = touch_.attempt;
   attempt.size = sizeof attempt;
   if (attempt.state >= SURGSDK_ATTEMPT_STATE_UNDER_WAY) {
     latest_ = {touch_.first_frame, next_frame_};
+    if (touch_.is_recentred) latest_.end = ring.first_from(latest_, attempt.end + kClearSeconds);
     has_latest_ = true;
   }
   return SURGSDK_OK;
@@ -53,39 +73,70 @@ bool Attempts::latest(const Ring& ring, Ring::Range& range) const {
   return has_latest_ && ring.whole().first == ring_start_;
 }
 
-bool Attempts::see(const Target& target, double time, surgsdk_pose pose, const Axes& axes) {
-  axes.convert(pose);
-  const auto cell = std::bit_cast<Cell>(pose);
-  if (pose.valid == 0 || !(length(cell.position()) < kLargestCoordinate)) return leave(time, false);
+bool Attempts::see(const Target& target, double time, const Cell& pose) {
+  if (!is_tracked(pose)) return leave(time, false);
   // Tracking that was lost just before the touch may hide part of it.
-  const uint64_t unseen_from = std::exchange(after_tracked_, next_frame_ + 1);
+  const uint64_t unseen_from = std::exchange(after_tracked_, next_frame_);
   surgsdk_attempt& attempt = touch_.attempt;
   if (attempt.state == SURGSDK_ATTEMPT_STATE_NONE) segment_ = Target::kAnywhere;
-  const Vec3 at = target.unrolled(cell, segment_).position();
+  // A scene that puts the tool away looks like a recentring. So after one, the attempt lasts only while the
+  // cut gets further, and until the tool really touches again.
+  if (touch_.is_recentred && touches(target, pose)) return finish();
+  const Cell tip = touch_.is_recentred ? touch_.back(pose) : pose;
+  const Vec3 at = target.unrolled(tip, segment_).position();
   if (!target.touches(at))
     return leave(time, at.y > kClear * target.tolerance() || !target.is_within_reach(at));
+  if (touch_.is_recentred && at.x <= touch_.furthest) return leave(time, false);
 
   if (attempt.state == SURGSDK_ATTEMPT_STATE_NONE)
-    touch_ = {{.state = SURGSDK_ATTEMPT_STATE_TOUCHING, .start = time}, unseen_from, cell.position()};
+    touch_ = {{.state = SURGSDK_ATTEMPT_STATE_TOUCHING, .start = time}, unseen_from, tip.position()};
   attempt.end = touch_.last_near = time;
+  touch_.furthest = std::max(touch_.furthest, at.x);
+  touch_.is_unchecked = touch_.furthest < target.length() - target.tolerance();
   if (time - attempt.start >= kLeastSeconds &&
-      length(cell.position() - touch_.first_place) >= std::min(kLeastTravel * target.length(), 0.03F)) {
+      length(tip.position() - touch_.first_place) >= std::min(kLeastTravel * target.length(), 0.03F)) {
     attempt.state = SURGSDK_ATTEMPT_STATE_UNDER_WAY;
   }
   return false;
 }
 
 bool Attempts::leave(double time, bool is_clear) {
-  surgsdk_attempt& attempt = touch_.attempt;
-  if (attempt.state == SURGSDK_ATTEMPT_STATE_NONE) return false;
+  if (touch_.attempt.state == SURGSDK_ATTEMPT_STATE_NONE) return false;
   if (!is_clear) touch_.last_near = time;
-  if (time - touch_.last_near < kClearSeconds && time - attempt.end < kOffSeconds) return false;
-  if (attempt.state == SURGSDK_ATTEMPT_STATE_TOUCHING) {
+  return (time - touch_.last_near >= kClearSeconds || time - touch_.attempt.end >= kOffSeconds) && finish();
+}
+
+bool Attempts::finish() {
+  if (touch_.attempt.state == SURGSDK_ATTEMPT_STATE_TOUCHING) {
     touch_ = {};
     return false;
   }
-  attempt.state = SURGSDK_ATTEMPT_STATE_ENDED;
+  touch_.attempt.state = SURGSDK_ATTEMPT_STATE_ENDED;
   return true;
+}
+
+// It asks the code that cleans an action for its score, so that the two agree.
+void Attempts::undo_recentring(const Target& target, const Ring& ring, const Axes& axes, Frames& frames) {
+  touch_.is_unchecked = false;
+  const Ring::Range unread{std::max(touch_.first_frame, std::exchange(touch_.checked_to, next_frame_)),
+                           next_frame_};
+  if (unread.end - unread.first > static_cast<uint64_t>(frames.capacity) ||
+      ring.copy_to(frames, unread) != SURGSDK_OK)
+    return;
+  judge_poses(frames, axes);
+  const Cell seen = frames.column(target.tool).back();
+  undo_tracker_faults(frames);
+  const Cell undone = frames.column(target.tool).back();
+  if (!is_tracked(undone) || length(undone.position() - seen.position()) <= target.tolerance()) return;
+  const Cell meant = touch_.back(undone);
+  if (!touches(target, meant)) return;
+  touch_.is_recentred = true;
+  touch_.back = Rigid::between(seen, meant);
+}
+
+bool Attempts::touches(const Target& target, const Cell& pose) const {
+  int segment = segment_;
+  return target.touches(target.unrolled(pose, segment).position());
 }
 
 }  // namespace surgsdk::motion

@@ -20,15 +20,24 @@ class Attempts {
 
  private:
   // These return whether an attempt ended.
-  bool see(const Target& target, double time, surgsdk_pose pose, const Axes& axes);
+  bool see(const Target& target, double time, const Cell& pose);
   bool leave(double time, bool is_clear);
+  bool finish();
+
+  void undo_recentring(const Target& target, const Ring& ring, const Axes& axes, Frames& frames);
+  [[nodiscard]] bool touches(const Target& target, const Cell& pose) const;
 
   // A spell of contact, through brief lifts.
   struct Touch {
     surgsdk_attempt attempt{};
     uint64_t first_frame = 0;
     Vec3 first_place{};
-    double last_near = 0;  // when the tool was last not clear of the tissue
+    double last_near = 0;     // when the tool was last not clear of the tissue
+    float furthest = 0;       // along the line
+    uint64_t checked_to = 0;  // the frame, for recentring
+    bool is_unchecked = false;
+    bool is_recentred = false;
+    Rigid back{};  // which then takes poses to where they would have been
   } touch_;
 
   uint64_t ring_start_ = 0;

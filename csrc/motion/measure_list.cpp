@@ -68,14 +68,15 @@ int first_of_extra(const Inputs& inputs, int extra) {
   return first_of_pair(inputs, 0, inputs.tool_count()) + extra * kPerExtra;
 }
 
+int first_of_target(const Inputs& inputs) { return first_of_extra(inputs, inputs.extra_count()); }
+
 int measure_count(const Inputs& inputs) {
-  return first_of_extra(inputs, inputs.extra_count()) +
-         (inputs.needs_target ? static_cast<int>(std::size(kOfTarget)) : 0);
+  return first_of_target(inputs) + (inputs.needs_target ? static_cast<int>(std::size(kOfTarget)) : 0);
 }
 
 Label label_of(const Inputs& inputs, int measure) {
   if (measure < kPerAction) return {kOfAction[measure]};
-  if (const int at = measure - first_of_extra(inputs, inputs.extra_count()); at >= 0) return {kOfTarget[at]};
+  if (const int at = measure - first_of_target(inputs); at >= 0) return {kOfTarget[at]};
   if (const int at = measure - first_of_extra(inputs, 0); at >= 0)
     return {.kind = kOfExtra[at % kPerExtra], .extra = at / kPerExtra};
   if (const int at = measure - first_of_tool(inputs.tool_count()); at >= 0) {

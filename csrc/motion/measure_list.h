@@ -32,6 +32,8 @@ int first_of_tool(int tool);
 // And an extra channel's with this.
 enum { kTravel };
 int first_of_extra(const Inputs& inputs, int extra);
+// Those against a target come last.
+int first_of_target(const Inputs& inputs);
 
 // The same measure of the other hand, or else the measure itself.
 int mirror_of(const Inputs& inputs, int measure);

@@ -52,7 +52,7 @@ void Measures::measure_target(const Course& course, const Core& core, float* out
   const float plunge = std::max(deepest, 0.0F), backwards = (1 - direction) / 2;
   write_all(out, {{offset, log_above(offset, 2 * tolerance)},
                   {plunge, log_above(plunge, 2 * tolerance)},
-                  {uncut * target.length(), log_odds(missed, 0.15, 1 - uncut)},
+                  {uncut * target.length(), log_odds(missed, 0.15, 1 - missed)},
                   {overshoot, log_above(overshoot / target.length(), 0.15)},
                   {backwards, log_odds(2 * backwards, 0.2, 1 + direction)},
                   {angle, log_odds(1 - std::cos(angle), 0.5, 1 + std::cos(angle))},

@@ -11,7 +11,7 @@ namespace {
 // Each trait counts for its distance outside its range, times its gain.
 double squared_distance(const model::Range& range, std::span<const float> traits) {
   double sum = 0;
-  for (size_t i = 0; i < range.gain.size(); ++i) {
+  for (size_t i = 0; i < std::min(range.gain.size(), traits.size()); ++i) {
     const double outside = std::max({0.0F, range.low[i] - traits[i], traits[i] - range.high[i]});
     sum += outside * range.gain[i] * outside * range.gain[i];
   }
@@ -59,7 +59,7 @@ float novelty(const model::Experience& experience, std::span<const float> traits
   double squares = 0;
   for (size_t row = 0; row < experience.whitening.size(); row += count) {
     float sum = 0;
-    for (size_t i = 0; i < count; ++i)
+    for (size_t i = 0; i < traits.size(); ++i)
       sum += experience.whitening[row + i] * (traits[i] - experience.centre[i]);
     squares += double{sum} * sum;
   }

@@ -59,8 +59,15 @@ Status Stream::score(const Request& request, surgsdk_result& result) {
   scored_windows_ = 0;
   SURGSDK_TRY(prepare(request));
   const Tally tally = run_network(action_.cut(request.sampling.seed), request.sampling, window_scores_);
-  result = tally.result(model_.scoring, request.sampling.passes,
-                        novelty(model_.experience, action_.outline().traits));
+  const auto traits = action_.outline().traits;
+  const float novel = novelty(model_.experience, traits);
+  result = tally.result(model_.scoring, request.sampling.passes, novel);
+  if (model_.inputs.needs_target && novel > 1) {
+    const float but_for_target =
+        novelty(model_.experience, traits.first(motion::first_of_target(model_.inputs)));
+    if (but_for_target < novel)
+      result.high = std::min(result.high, tally.most_after_miss(model_.scoring, but_for_target));
+  }
   if (request.last_seconds > 0) result.calibrated = 0;  // the interval was measured on whole actions
   scored_windows_ = result.windows;
   return SURGSDK_OK;

@@ -11,6 +11,8 @@ constexpr float kPointsPerNovelty = 3;    // for each time that it grows by a fa
 
 float surprise(float share) { return share > 0 ? -share * std::log(share) : 0; }
 
+float widening(float novelty) { return kPointsPerNovelty * std::log(std::max(1.0F, novelty)); }
+
 }  // namespace
 
 float Tally::add(const float* mean, const float* variance) {
@@ -51,7 +53,7 @@ surgsdk_result Tally::result(const model::Scoring& scoring, int passes, float no
   surgsdk_result result{};
   result.size = sizeof result;
   result.score = score();
-  const float reach = margin(scoring, passes) + kPointsPerNovelty * std::log(std::max(1.0F, novelty));
+  const float reach = margin(scoring, passes) + widening(novelty);
   result.low = std::max(result.score - reach, 0.0F);
   result.high = std::min(result.score + reach, 10.0F);
   result.calibrated = scoring.calibrated && passes >= scoring.passes && novelty <= 1 ? 1 : 0;
@@ -64,6 +66,11 @@ surgsdk_result Tally::result(const model::Scoring& scoring, int passes, float no
     result.uncertainty += surprise(result.variance[i]);
   }
   return result;
+}
+
+// A typical spread doubles the margin. The score is doubled too, since such a miss's cost is a guess.
+float Tally::most_after_miss(const model::Scoring& scoring, float other_novelty) const {
+  return 2 * (score() + scoring.margin) + widening(other_novelty);
 }
 
 }  // namespace surgsdk::score

@@ -19,6 +19,10 @@ class Tally {
 
   [[nodiscard]] surgsdk_result result(const model::Scoring& scoring, int passes, float novelty) const;
 
+  // The most that a cut may deserve which misses its target by more than any in training. That is a fault
+  // beyond doubt, however novel it is, and however the score jumps when dropout hides it.
+  [[nodiscard]] float most_after_miss(const model::Scoring& scoring, float other_novelty) const;
+
  private:
   [[nodiscard]] float margin(const model::Scoring& scoring, int passes) const;
   [[nodiscard]] double points(int of_class) const { return 10.0 * of_class / (classes_ - 1); }

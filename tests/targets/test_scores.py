@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from benchmarks import targets
+from benchmarks.accuracy import targets
 from surgsdk import Error, Reason, Refused, Scorer, Trajectory
 from surgsdk.simulate import Faults, Line, Misses, Style, simulate_incision, simulate_session, with_approach
 
@@ -99,3 +99,40 @@ def test_a_headset_that_recentres_does_not_lift_the_blade(scorer):
     jumped = cut.position + (cut.time > cut.time.mean())[:, None, None] * [0, 0.02, 0]
     recentred = Trajectory(cut.time, jumped, cut.rotation, target=cut.target)
     assert scorer.score(recentred).score == approx(scorer.score(cut).score, abs=0.5)
+
+
+def found_in(scorer, session):
+    """The start, end and score of each attempt."""
+    stream = scorer.stream(target=session.target, max_seconds=120)
+    stream.extend(session)
+    return np.array([(*attempt, stream.score().score) for attempt in iter(stream.next_attempt, None)])
+
+
+@pytest.mark.parametrize("share", [0.2, 0.5, 0.7])
+@pytest.mark.parametrize("jump", [(0, 0.0075, 0), (0, 0.02, 0), (0.3, 0.1, -0.2), (0.01, -0.01, 0.01)])
+def test_a_headset_that_recentres_does_not_end_an_attempt(scorer, jump, share):
+    cut = incision(Line(bend=0.8), Faults(tremor=0.0003))
+    session, [(start, end), _] = simulate_session([cut, cut])
+    session = session.between(None, end + 3)
+    expected = found_in(scorer, session)
+    session.position[session.time > start + share * (end - start)] += jump
+    assert found_in(scorer, session) == approx(expected, abs=0.4)
+
+
+@pytest.mark.parametrize("shortfall", [0, 0.3])
+@pytest.mark.parametrize("seconds_away", [1, 5])
+def test_a_tool_that_the_scene_puts_away_ends_its_attempt(scorer, shortfall, seconds_away):
+    cut = incision(faults=Faults(shortfall=shortfall))
+    away = (
+        cut.position[-1] + [0, 0.1, 0] + np.random.default_rng(0).normal(0, 1e-4, (90 * seconds_away, 1, 3))
+    )
+    position = np.concatenate([cut.position, away, cut.position, *[away] * 4])
+    session = Trajectory(np.arange(len(position)) / 90, position, cut.rotation[[0] * len(position)])
+    alone = scorer.score(session[: len(cut)], target=cut.target).score
+    assert found_in(scorer, session.aimed_at(cut.target))[:, 2] == approx([alone, alone], abs=0.2)
+
+
+@pytest.mark.parametrize("misses", [Misses(backwards=True), Misses(offset=0.04)])
+def test_a_gross_miss_is_uncalibrated_but_cannot_be_a_good_cut(scorer, misses):
+    result = scorer.score(simulate_incision(Line(), Faults(), misses, Style(), 0).trajectory)
+    assert (result.calibrated, result.interval[1] < 4) == (False, True)

@@ -9,7 +9,7 @@ from pytest import approx
 from samples import ROOT
 
 import surgsdk
-from surgsdk import Trajectory
+from benchmarks.accuracy.targets import come_apart, joined_by_rests
 from surgsdk.formats import write_csv
 from surgsdk.simulate import Faults, Hesitation, Line, Misses, Style, simulate_incision, simulate_session
 
@@ -20,21 +20,6 @@ def cuts(count, faults=None):
     return [
         simulate_incision(Line(), faults or Faults(), Misses(), Style(), i).trajectory for i in range(count)
     ]
-
-
-def joined_by_rests(strokes, rng, sway=0.0):
-    """Each begins where the one before ended, 12 to 20 s later. Also returns when each stroke was made."""
-    times, positions, spans = [np.zeros(1)], [strokes[0].position[:1, 0]], []
-    for stroke in strokes:
-        rest = np.arange(1, int(60 * rng.uniform(12, 20))) / 60
-        swaying = (
-            sway * np.sin(np.pi * rest / rest[-1])[:, None] * np.sin(rest[:, None] * rng.uniform(2, 9, 3))
-        )
-        start, place = times[-1][-1] + rest[-1] + 1 / 60, positions[-1][-1]
-        times += [times[-1][-1] + rest, start + stroke.time - stroke.time[0]]
-        positions += [place + swaying, place + stroke.position[:, 0] - stroke.position[0, 0]]
-        spans.append((start, times[-1][-1]))
-    return Trajectory(np.concatenate(times), np.concatenate(positions)), spans
 
 
 def log_with(name, cells, path):
@@ -89,14 +74,8 @@ def test_long_rests_part_attempts_and_a_hesitation_does_not():
 @pytest.mark.skipif(not TRACING.is_dir(), reason="needs the tracing recordings in ../shared")
 def test_real_tracing_strokes_joined_by_rests_come_apart_again():
     files = [row["file"] for row in csv.DictReader((TRACING / "labels.csv").read_text().splitlines())]
-    session, spans = joined_by_rests(
-        [surgsdk.read(TRACING / file) for file in files[::15]], np.random.default_rng(0)
-    )
-    attempts = surgsdk.split(session).attempts
-    assert len(attempts) == len(spans)
-    for attempt, span in zip(attempts, spans, strict=True):
-        path = np.linalg.norm(np.diff(session.between(*span).position, axis=0), axis=2).sum()
-        assert np.linalg.norm(np.diff(attempt.position, axis=0), axis=2).sum() == approx(path, rel=0.03)
+    strokes = [surgsdk.read(TRACING / file) for file in files[::15]]
+    assert come_apart(strokes) == (len(strokes), len(strokes))
 
 
 def test_the_command_writes_each_attempt_says_what_it_left_out_and_keeps_the_log(tmp_path):

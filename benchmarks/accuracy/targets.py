@@ -1,16 +1,14 @@
-"""How a model that uses a target judges simulated people and lines that its training never saw.
+"""How a model that uses a target judges simulated people and lines that its training never saw."""
 
-python -m benchmarks.targets [MODEL]
-"""
-
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from surgsdk import Refused, Scorer, Target, Trajectory
+from benchmarks import rated
+from benchmarks.speed.markdown import table
+from surgsdk import Refused, Scorer, Target, Trajectory, split
 from surgsdk.simulate import (
     Faults,
     Line,
@@ -119,30 +117,71 @@ def stream(scorer: Scorer, count: int, seed: int) -> tuple[float, int, int, np.n
     return session.duration, len(found), invented, np.array(list(found.values()))
 
 
-def _spread(shift: np.ndarray) -> str:
-    counts = f"over 0.2 in {(shift > 0.2).sum()} and refused in {np.isnan(shift).sum()} of {len(shift)}"
-    return f"mean {np.nanmean(shift):.3f}, worst {np.nanmax(shift):.3f}, {counts}"
-
-
-def main(model: str = "incision") -> None:
-    scorer = Scorer.load(model)
-    pairs = np.array(
-        [(cut.score, score(scorer, cut.trajectory)) for *_, cut in simulate_incisions(50, 1, 6, SEED)]
-    )
-    errors = np.abs(pairs[:, 0] - pairs[:, 1])
-    print(f"Error against the rubric: {np.nanmean(errors):.2f}, with {np.isnan(errors).mean():.1%} refused")
-    for name, misses in WRONG.items():
-        scores = wrong_scores(scorer, misses, 100)
-        print(f"{name}: {(scores < 3).mean():.0%} under 3, {np.isnan(scores).mean():.0%} refused")
-    print(f"The most that overshoot gains: {overshoot_gains(scorer, 100).max():.3f}")
-    for name, shift in zip(("Approach and lift-off", "Moved and turned"), shifts(scorer, 200), strict=True):
-        print(f"{name}: {_spread(shift)}")
-    for seed in range(SEED, SEED + 4):
-        seconds, found, invented, shift = stream(scorer, 50, seed)
-        print(
-            f"A stream of {seconds:.0f} s: {found} of 50 found, {invented} invented; shift {_spread(shift)}"
+def joined_by_rests(
+    strokes: Sequence[Trajectory], rng: np.random.Generator, sway: float = 0.0
+) -> tuple[Trajectory, list[tuple[float, float]]]:
+    """Each begins where the one before ended, 12 to 20 s later. Also returns when each stroke was made."""
+    times, positions, spans = [np.zeros(1)], [strokes[0].position[:1, 0]], []
+    for stroke in strokes:
+        rest = np.arange(1, int(60 * rng.uniform(12, 20))) / 60
+        swaying = (
+            sway * np.sin(np.pi * rest / rest[-1])[:, None] * np.sin(rest[:, None] * rng.uniform(2, 9, 3))
         )
+        start, place = times[-1][-1] + rest[-1] + 1 / 60, positions[-1][-1]
+        times += [times[-1][-1] + rest, start + stroke.time - stroke.time[0]]
+        positions += [place + swaying, place + stroke.position[:, 0] - stroke.position[0, 0]]
+        spans.append((start, times[-1][-1]))
+    return Trajectory(np.concatenate(times), np.concatenate(positions)), spans
 
 
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+def come_apart(strokes: Sequence[Trajectory]) -> tuple[int, int]:
+    """How many attempts their joined log is split into, and how many hold one stroke's path to within 3%."""
+
+    def path(trajectory: Trajectory) -> float:
+        return float(np.linalg.norm(np.diff(trajectory.position, axis=0), axis=2).sum())
+
+    session, spans = joined_by_rests(strokes, np.random.default_rng(0))
+    found, middles, whole = split(session).attempts, np.mean(spans, 1), 0
+    for attempt in found:
+        held = np.flatnonzero((attempt.time[0] < middles) & (middles < attempt.time[-1]))
+        whole += len(held) == 1 and abs(path(attempt) / path(session.between(*spans[held[0]])) - 1) <= 0.03
+    return len(found), whole
+
+
+def run(_seeds: range, _jobs: int | None) -> None:
+    scorer = Scorer.load("incision")
+    wrong = {name: wrong_scores(scorer, misses, 100) for name, misses in WRONG.items()}
+    table(
+        "Wrong actions, 100 of each",
+        ["Action", "Under 3", "Refused"],
+        [
+            [name, f"{(found < 3).mean():.0%}", f"{np.isnan(found).mean():.0%}"]
+            for name, found in wrong.items()
+        ],
+    )
+
+    seconds, found, invented, streamed = zip(*(stream(scorer, 50, SEED + i) for i in range(4)), strict=True)
+    names = "An approach and lift-off of 1 to 10 cm", "Moved and turned with its target", "Found in a stream"
+    rows = [
+        [
+            name,
+            str(len(shift)),
+            f"{np.nanmean(shift):.3f}",
+            f"{np.nanmax(shift):.3f}",
+            str((~(shift <= 0.2)).sum()),
+        ]
+        for name, shift in zip(names, [*shifts(scorer, 500), np.concatenate(streamed)], strict=True)
+    ]
+    table("How far a score moves", ["The same cut", "Cuts", "Mean", "Worst", "Over 0.2, or refused"], rows)
+
+    cuts = [cut for *_, cut in simulate_incisions(50, 1, 6, SEED)]
+    errors = np.abs([score(scorer, cut.trajectory) - cut.score for cut in cuts])
+    print(f"Error against the rubric: {np.nanmean(errors):.2f}, with {np.isnan(errors).mean():.1%} refused")
+    print(f"The most that overshoot gains: {overshoot_gains(scorer, 100).max():.3f}")
+    print(
+        f"Streams of {min(seconds):.0f} to {max(seconds):.0f} s: {sum(found)} found, {sum(invented)} invented"
+    )
+
+    strokes = [example.trajectory for example in rated.load("tracing")]
+    pieces, whole = np.sum([come_apart(strokes[i : i + 25]) for i in range(0, len(strokes), 25)], 0)
+    print(f"{len(strokes)} real strokes joined by rests: {pieces} attempts, of which {whole} are whole")
