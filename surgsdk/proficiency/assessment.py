@@ -143,4 +143,6 @@ def _attempt(scorer: Scorer, reading: ReadOptions | None, row: Row) -> Attempt:
     if outcome.trajectory is not None:
         tell(outcome.trajectory.source, outcome.trajectory.notes)
     problem = outcome.error.detail if outcome.error else None
-    return Attempt(row.file.name, row.session, outcome.result, problem, outcome.items(scorer))
+    return Attempt(
+        row.file.name, row.session, outcome.result, problem, outcome.items(scorer), outcome.refusal
+    )

@@ -7,12 +7,14 @@ from itertools import accumulate
 from statistics import correlation
 from typing import Literal
 
+from surgsdk.reasons import Reason
 from surgsdk.scoring.level import Decision, Level
 from surgsdk.scoring.result import Result
 from surgsdk.scoring.scorer import Scorer
 
 RECENT = 5  # attempts, which count however the scores move
 _CHANCE = 1.96  # standard deviations: scores in a random order pass this one time in twenty
+_MAYBE_BOTCHED = Reason.UNFAMILIAR_MOTION, Reason.NO_CONTACT  # the others tell of the equipment
 
 Trend = Literal["rising", "falling"]
 
@@ -26,6 +28,7 @@ class Attempt:
     result: Result | None
     problem: str | None = None
     items: Mapping[str, Result] = field(default_factory=dict)
+    refusal: Reason | None = None
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,18 @@ class Person:
             return f"all {len(self.counted)}" if len(self.counted) > 1 else str(len(self.counted))
         return f"last {len(self.counted)} of {len(self.scored)}"
 
+    def is_pass_withheld(self, pass_mark: float) -> bool:
+        """Whether they would pass, but not if the attempts that were refused for their motion deserved 0."""
+        if not self.level:
+            return False
+        earlier = self.scored[: -len(self.counted)]
+        since = self.attempts[self.attempts.index(earlier[-1]) :] if earlier else self.attempts
+        botched, low = sum(attempt.refusal in _MAYBE_BOTCHED for attempt in since), self.level.interval[0]
+        return botched > 0 and low * len(self.counted) / (len(self.counted) + botched) < pass_mark <= low
+
     def decide(self, pass_mark: float) -> Decision:
+        if self.is_pass_withheld(pass_mark):
+            return Decision("undecided", None)
         decision = self.level.decide(pass_mark) if self.level else Decision("undecided", None)
         if self.most_counted and len(self.counted) + (decision.more_attempts or 0) > self.most_counted:
             return Decision("undecided", None)  # new attempts would only push out old ones
@@ -60,6 +74,8 @@ class Person:
         more = self.decide(pass_mark).more_attempts
         if not self.level:
             return "no attempt could be scored"
+        if self.is_pass_withheld(pass_mark):
+            return "the motion that was refused could overturn a pass, so a rater should look at it"
         if more is None:
             return "no number of attempts at this level will settle it; a better level or a rater can"
         return f"about {more} more attempt{'s' if more > 1 else ''} would settle it" if more else ""

@@ -12,7 +12,9 @@ from commands import run, succeed
 from pytest import approx
 
 from surgsdk import Scorer
+from surgsdk.formats import write_csv
 from surgsdk.reports import proficiency
+from surgsdk.simulate import Faults, Line, Misses, Style, simulate_incision
 
 HOSTILE = '=1+1<script>alert("x")</script>/../CON'
 TWO = [*((f"good{i}", "Ann") for i in range(4)), *((f"poor{i}", "Bob") for i in range(3))]
@@ -85,6 +87,20 @@ def test_refused_attempts_count_for_nothing_and_are_named(call, people):
         1,
     ]
     assert "Left out Cy's short.csv" in run(*call(rows, "--pass-mark", 5)).stderr
+
+
+@pytest.mark.parametrize(("botched", "outcome"), [(0, "pass"), (1, "pass"), (8, "undecided")])
+def test_nobody_passes_because_their_worst_attempts_were_refused(tmp_path, botched, outcome):
+    for index, misses in enumerate([Misses(upside_down=True)] * botched + [Misses()] * 5):
+        write_csv(
+            simulate_incision(Line(), Faults(), misses, Style(), index).trajectory, tmp_path / f"{index}.csv"
+        )
+    rows = "".join(f"{index}.csv,Ann\n" for index in range(botched + 5))
+    (tmp_path / "class.csv").write_text(f"file,participant\n{rows}")
+    found = proficiency(tmp_path / "class.csv", Scorer.load("incision"), pass_mark=5, jobs=1)
+    assert [found.records()[0][name] for name in ("attempts", "outcome")] == [5, outcome]
+    page = found.trainee("Ann")._repr_html_()
+    assert ("could overturn a pass" in page, "spans the pass mark" in page) == (outcome != "pass", False)
 
 
 def test_contrasting_groups_set_a_mark_between_them(call, people):
