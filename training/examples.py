@@ -63,7 +63,7 @@ def _check_units(trajectories: Sequence[Trajectory], reading: ReadOptions) -> No
     if len(wrong) > len(sample) / 2:
         raise listing("Most of the recordings seem not to be in seconds and metres.", wrong[0])
     odd = [(source, warnings) for source, _, warnings in doubts if warnings]
-    if odd and len(odd) == len(sample):
+    if odd and all(problems or warnings for _, problems, warnings in doubts):
         tell(*odd[0])
 
 

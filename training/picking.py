@@ -16,7 +16,7 @@ from surgsdk.trajectory import Trajectory
 
 _PERSON_WEIGHT = 0.15  # as a share of all levels: how far from the wanted one to go for a person less picked
 # Likewise, for a recording that is unlike those picked, but like the rest: an oddity would mislead the fit.
-_LIKENESS_WEIGHT = 0.4
+_LIKENESS_WEIGHT = 0.15
 
 
 def pick(

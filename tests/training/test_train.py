@@ -67,7 +67,9 @@ def test_a_three_minute_trial_with_four_arms_trains_and_scores():
     known, unseen = (
         [trial(c[i : i + 4]) for i in range(0, len(c), 4)] for c in (cohort(12, 12), cohort(10, 4, 1))
     )
-    assert np.abs(errors(scorer_of(known), unseen)).mean() < 1
+    guess = np.mean([example.rating for example in known])
+    guessing = np.mean([10 * abs(example.rating - guess) for example in unseen])
+    assert np.abs(errors(scorer_of(known), unseen)).mean() < 0.8 * guessing
 
 
 def test_one_seed_repeats_and_another_differs():
@@ -169,7 +171,9 @@ def test_the_expert_range_is_that_of_the_best_rated():
         [surgsdk.metrics(example.trajectory)["tool"]["straightness"] for example in examples]
     )
     ratings = np.array([example.rating for example in examples])
-    assert np.median(straightness[ratings < 0.3]) < low < np.median(straightness[ratings > 0.85]) < high
+    best = straightness[ratings >= np.quantile(ratings, 0.75, method="higher")]
+    assert [low, high] == pytest.approx(np.quantile(best, [0.1, 0.9]), abs=1e-4)
+    assert np.median(straightness[ratings < 0.3]) < np.median(best)
 
 
 @pytest.fixture(scope="module")
