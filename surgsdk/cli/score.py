@@ -1,5 +1,6 @@
 """surgsdk score"""
 
+import gc
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -83,6 +84,7 @@ def command(
         files = find_recordings(_apart_from(output, paths) if output else paths)
         aimed = with_targets(files, paths, reading.target)
     files = [file for file, _ in aimed]
+    gc.freeze()  # all that is loaded stays to the end, so neither the workers nor the exit need trace it
     # A cluster's workers have working folders of their own.
     work = partial(_score, scorer, reading, passes, seed, os.getcwd() if scheduler else "")  # noqa: PTH109
     unscored = 0

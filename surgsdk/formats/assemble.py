@@ -11,7 +11,7 @@ from surgsdk.arrays import Float64
 from surgsdk.errors import Error
 from surgsdk.formats import clock, poses, rotations
 from surgsdk.formats.flags import tells_of_tracking
-from surgsdk.formats.layouts import ros_axes
+from surgsdk.formats.layouts import UNREAL_TEXT, ros_axes
 from surgsdk.formats.names import shown, snake
 from surgsdk.formats.options import ReadOptions
 from surgsdk.formats.pose_names import loose_quaternions
@@ -68,8 +68,8 @@ def assemble(table: Table, options: ReadOptions, source: str) -> Reading:
     named = chosen | ({"": reference} if reference else {})  # which no chosen tool is called
     parts = [part for part in parts if any(tool in named.values() for tool in part.roles.tools)]
 
-    # A file whose poses need mapping only looks like its format.
-    is_remapped = options.columns and any("pos" in name or "rot" in name for name in options.columns)
+    # A file whose poses need mapping only looks like its format, unless its very cells show that.
+    is_remapped = table.layout is not UNREAL_TEXT and any("pos" in n or "rot" in n for n in options.columns)
     parents = _parents(table, parts)
     usual_axes = (
         None if is_remapped else ros_axes(parents) if table.layout.axes == "ros" else table.layout.axes
@@ -144,7 +144,8 @@ def _unused_options(
 ) -> list[str]:
     """Options serve whole folders, so one that a file has no use for is no error."""
     unused = {}
-    if options.rate and (step := usual_step(time)) and abs(step * options.rate - 1) > 0.1:
+    has_times = not (time_units or "").endswith("Hz")
+    if options.rate and has_times and (step := usual_step(time)) and abs(step * options.rate - 1) > 0.1:
         unused["--rate"] = f"the file's own times give {1 / step:.4g} Hz"
     if options.time_units and time_units not in SECONDS:
         unused["--time-units"] = "the file has no column of times that needs a unit"

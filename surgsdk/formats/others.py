@@ -40,4 +40,6 @@ def read_by_library(kind: str, remedy: str = "It may be damaged: export it again
         raise
     except Exception as error:
         cause = " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
+        if isinstance(error, MemoryError):
+            cause = "it gives a size that does not fit in memory"
         raise Error(f"cannot be read as {kind}: {cause}. {remedy}") from error

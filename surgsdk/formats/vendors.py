@@ -62,7 +62,12 @@ def vendor_header(text: str) -> tuple[str, Header | None]:
     while last < len(rows) and set(rows[last]) <= {"", "-"}:
         last += 1
     length = start + sum(map(len, lines[:last]))
-    ends = (i for i, name in enumerate(names) if found.may_end_early and name[-1:] == "x")
+    if (
+        last < len(rows) and len(rows[last]) == 1 and " " in rows[last][0]
+    ):  # scripts write spaces under a header of tabs
+        separator = " "
+    may_end_early = found.may_end_early and separator != " "  # spaces do not show which marker is hidden
+    ends = (i for i, name in enumerate(names) if may_end_early and name[-1:] == "x")
     return text, Header(
         vendor.layout,
         tuple(names),
@@ -89,7 +94,7 @@ def _recognised(start: str) -> tuple[Vendor, int] | None:
 
 
 def _separator(lines: list[str]) -> str:
-    return next((mark for mark in "\t;|," if any(mark in line for line in lines)), "\t")
+    return next((mark for mark in "\t;|," if any(mark in line for line in lines)), " ")
 
 
 def _rate(cell: str | None) -> str | None:
@@ -104,7 +109,7 @@ def _filled(row: list[str]) -> list[str]:
 
 
 def _check_counts_frames(header: list[str]) -> None:
-    if snake(header[0]) != "frame":
+    if snake(header[0]) not in ("frame", "field"):
         raise ValueError(header[0])
 
 
@@ -155,6 +160,8 @@ def _vicon_section(text: str) -> tuple[int, int]:
 def _vicon(rows: Rows) -> Columns:
     _, rate, labels, header, units = islice((i for i, row in enumerate(rows) if any(row)), 5)
     _check_counts_frames(rows[header])
+    if rows[units][0].isdigit():  # older exports give no units
+        units = header
     parts = dict(zip(("x", "y", "z", "tx", "ty", "tz"), POSITION * 2, strict=True)) | _ANGLES
     starts = [i for i, label in enumerate(rows[labels]) if label]
     tools = marker_names([rows[labels][i].removeprefix("Global Angle ") for i in starts])

@@ -79,6 +79,14 @@ def test_a_damaged_file_gives_an_error_or_a_trajectory(tmp_path, save, name):
             assert np.isfinite(surgsdk.read(path).time).all()
 
 
+@needs_bags
+def test_an_mcap_that_lacks_some_bytes_gets_a_message_in_words(tmp_path):
+    path = trackers.bag(tmp_path / "trial.mcap")
+    path.write_bytes((whole := path.read_bytes())[:500] + whole[530:])
+    with pytest.raises(surgsdk.Error, match=r"cannot be read as a ROS bag: (?!\w+Error).*mcap recover"):
+        surgsdk.read(path)
+
+
 @pytest.mark.parametrize(("write", "library"), [(trackers.c3d, "c3d"), (trackers.parquet, "pyarrow")])
 def test_a_missing_library_names_its_extra(read, monkeypatch, write, library):
     content = write()

@@ -35,6 +35,8 @@ TWO_MARKERS = {
     "TRC": trackers.trc(),
     "TRC in metres": trackers.trc("m", 1e-3),
     "TRC with commas": trackers.trc().replace("\t", ","),
+    "TRC with spaces": trackers.trc().replace("\t", "  "),
+    "TRC with spaces under tabs": trackers.trc()[::-1].replace("\t", " ", 60 * 7)[::-1],
     "TRC with decimal commas": trackers.trc().replace(".", ","),
     "Optotrak": trackers.optotrak(),
 }
@@ -108,6 +110,16 @@ def test_a_bare_qualisys_file_may_start_with_a_hidden_tool(read, kind, hidden):
     np.testing.assert_allclose(trajectory.position[:, 1], SECOND, atol=1e-6)
 
 
+def test_an_older_vicon_export_has_no_row_of_units(read):
+    header = "TRAJECTORIES\n30.000000,Hz\n,Kit:tip,,,Kit:grip,,\nField #" + ",X,Y,Z" * 2
+    assert_is_both(read(table(header, trackers.FRAMES, trackers.MARKERS), units="mm"), rotates=False)
+
+
+def test_unreals_cells_keep_their_axes_and_centimetres_under_a_mapping(read):
+    text = trackers.unreal().partition("\n")[2]
+    assert_is_the_motion(read(text, columns={"time": 1, "position": [2, 3, 4]}), rotates=False)
+
+
 def test_plotjugglers_topics_are_known_under_a_renamed_clock(read):
     assert_is_the_motion(read(trackers.plot_juggler().replace("__time", "Time")))
 
@@ -116,7 +128,8 @@ def test_a_frame_number_that_outruns_the_rows_is_named(read):
     text = table("frame,x,y,z", 700 + 8 * np.arange(60), POSITION)
     with pytest.raises(surgsdk.Error, match="rate is 8 times the rows'"):
         read(text)
-    assert_is_the_motion(read(text, rate=8 * 30), rotates=False)
+    assert_is_the_motion(trajectory := read(text, rate=8 * 30), rotates=False)
+    assert len(trajectory.notes) == 1
     assert "has 3.75 rows a second" in read(text, rate=30).notes[0]
 
 
@@ -125,6 +138,8 @@ def test_a_row_may_end_before_a_hidden_marker_but_not_within_one(read):
     assert np.argwhere(~read(with_line(trackers.trc(), 12, row)).valid).tolist() == [[5, 1]]
     with pytest.raises(surgsdk.Error, match="line 12: has 6 cells"):
         read(with_line(trackers.trc(), 12, row + "\t1"))
+    with pytest.raises(surgsdk.Error, match="line 12: has 5 cells"):  # which might be of either marker
+        read(with_line(trackers.trc(), 12, row).replace("\t", " "))
 
 
 @pytest.mark.parametrize(
