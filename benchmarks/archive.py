@@ -27,7 +27,6 @@ MODEL = WORK / "paper.surgmodel"
 SURGSDK = str(Path(sys.executable).with_name("surgsdk"))
 PEERS = {"onnx_runtime": "ONNX Runtime", "open_vino": "OpenVINO", "litert": "LiteRT"}
 READERS = {"pandas": "pandas, NumPy", "loadtxt": "`np.loadtxt`, NumPy"}
-SCRIPTS = {f"{reader}-{peer}": f"{READERS[reader]} and {PEERS[peer]}" for reader in READERS for peer in PEERS}
 PHASES = ("Approach", "Cutting", "Retreat")
 MANY, FEW, DISTINCT = 10_000, 1_000, 500
 HEADER = "# axes: openxr\ntime,pos_x,pos_y,pos_z,rot_x,rot_y,rot_z,rot_w"
@@ -68,7 +67,7 @@ def with_text(path: Path, copy: Path) -> None:
 
 def prepare() -> None:
     with suppress(surgsdk.Error):  # a model in an older format is made again
-        if (WORK / "prepared").exists() and surgsdk.Scorer.load(MODEL):
+        if (WORK / "settings.npz").exists() and surgsdk.Scorer.load(MODEL):
             return
     shutil.rmtree(WORK, ignore_errors=True)
     for count in (MANY, FEW):
@@ -89,11 +88,10 @@ def prepare() -> None:
     recipe = ["--scale", 0, 10, "--arch", "cut", "--recipe", "paper", "--epochs", 12]
     run(SURGSDK, "train", WORK / "training/labels.csv", "--output", MODEL, *recipe)
     export_for_peers()
-    (WORK / "prepared").touch()
 
 
 def export_for_peers() -> None:
-    """The model in each peer's fastest form, and what the script needs beside it."""
+    """The model in the fastest form of the fastest peer, and what the script needs beside it."""
     from benchmarks.speed import rewrites, timing
     from benchmarks.speed.peers import litert, onnx_runtime, open_vino
     from surgsdk.training.export.lowering import Sizes, lower
@@ -114,11 +112,15 @@ def export_for_peers() -> None:
     onnx = [(rewrites.BatchedOnnx, False), (rewrites.BatchedOnnx, True), (OnnxGraph, True)]
     tflite = [(TfliteGraph, False), (rewrites.PooledTflite, True)]
     usual = statistics.median_low(counts)
-    for peer, forms in ((onnx_runtime, onnx), (open_vino, onnx), (litert, tflite)):
-        jobs = {form: partial(peer.load(file(form, usual)), *feed(usual).values()) for form in forms}
-        best = timing.fastest(jobs, False)
-        for count in set(counts):
-            (WORK / f"{count}.{peer.__name__.rpartition('.')[2]}").write_bytes(file(best, count))
+    jobs = {
+        (peer, form): partial(peer.load(file(form, usual)), *feed(usual).values())
+        for peer, forms in ((onnx_runtime, onnx), (open_vino, onnx), (litert, tflite))
+        for form in forms
+    }
+    peer, form = timing.fastest(jobs, False)
+    (WORK / "peer").write_text(name := peer.__name__.rpartition(".")[2])
+    for count in set(counts):
+        (WORK / f"{count}.{name}").write_bytes(file(form, count))
     settings = {name: getattr(inputs, name) for name in ("steps", "rate", "mean", "gain")}
     np.savez(WORK / "settings.npz", masks=feed(max(counts))["mask_0"], **settings)
 
@@ -133,36 +135,32 @@ def scores_in(name: str):
 
 
 def archive(rounds: int) -> None:
+    peer = (WORK / "peer").read_text()
+
     def commands(count):
         script = [sys.executable, "-m", "benchmarks.archive_script", WORK]
         return {
             "paper": score_command(MODEL, count, "paper"),
-            **{
-                name: [*script, *name.split("-"), WORK / str(count), WORK / f"{name}.out.csv"]
-                for name in SCRIPTS
-            },
             "bundled": score_command("cut", count, "bundled"),
+            **{name: [*script, name, peer, WORK / str(count), WORK / f"{name}.out.csv"] for name in READERS},
         }
 
     for command in commands(FEW).values():
         run(*command)  # compiles the modules
-    trial = {name: run(*commands(FEW)[name]) for name in SCRIPTS}
-    rivals = [min((f"{reader}-{peer}" for peer in PEERS), key=trial.get) for reader in READERS]
     run(*commands(MANY)["bundled"])  # brings the files into the system's cache
-    jobs = {name: partial(run, *commands(MANY)[name]) for name in ("paper", "bundled", *rivals)}
-    seconds = medians(jobs, rounds)
-    best, ours = min(seconds[name] for name in rivals), scores_in("paper")
+    seconds = medians({name: partial(run, *command) for name, command in commands(MANY).items()}, rounds)
+    best, ours = min(seconds[name] for name in READERS), scores_in("paper")
     names = {"paper": "`surgsdk score`", "bundled": "`surgsdk score`, bundled model"}
     rows = []
     for name, taken in seconds.items():
         scores = scores_in(name)
-        apart = np.nanmean(np.abs(scores - ours)) if name in SCRIPTS else 0
+        apart = np.nanmean(np.abs(scores - ours)) if name in READERS else 0
         if apart > 0.25 or len(scores) != MANY or np.isnan(scores).mean() > 0.05:
             raise click.ClickException(
                 f"{name} does not give the archive's scores: {apart:.2f} points apart."
             )
-        label = names.get(name) or SCRIPTS[name]
-        note = f"{apart:.2f}" if name in SCRIPTS else ""
+        label = names.get(name) or f"{READERS[name]} and {PEERS[peer]}"
+        note = f"{apart:.2f}" if name in READERS else ""
         rows.append([label, figure(taken), times(best / taken), str(np.isfinite(scores).sum()), note])
     header = ["", "Seconds", "Against the best script", "Scored", "Points from ours"]
     table(f"{MANY:,} files, half with a text column, on {len(os.sched_getaffinity(0))} cores", header, rows)

@@ -30,7 +30,7 @@ if READER == "pandas":
     import pandas as pd
 
     def read(path):
-        return pd.read_csv(path, skiprows=1, usecols=range(8), dtype=np.float64).to_numpy()
+        return pd.read_csv(path, skiprows=1, usecols=range(8), dtype=np.float64).to_numpy(copy=True)
 else:
 
     def read(path):
@@ -40,6 +40,9 @@ else:
 def score(path):
     table = read(path)
     time, poses = table[:, 0], table[:, 1:]
+    turns = poses[:, 3:]  # q and -q are one rotation, and the network has seen only one of them
+    first = turns[0, np.abs(turns[0]).argmax()]
+    turns *= np.cumprod(np.sign(np.r_[first, np.einsum("ij,ij->i", turns[1:], turns[:-1])]))[:, None]
     steps = int(SETTINGS["steps"])
     grid = np.linspace(time[0], time[-1], max(steps, int((time[-1] - time[0]) * SETTINGS["rate"] + 1.5)))
     uniform = np.column_stack([np.interp(grid, time, column) for column in poses.T])
