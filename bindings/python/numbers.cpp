@@ -3,8 +3,10 @@
 #include <pybind11/stl.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <charconv>
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -185,8 +187,44 @@ py::object parse_numbers(std::string_view text, int header_lines, char separator
   return py::make_tuple(values, texts);
 }
 
+using Quaternion = std::array<double, 4>;
+
+// A matrix that is no rotation, such as all zeros, gives a zero quaternion.
+Quaternion quaternion_of(const std::array<double, 9>& by_rows) {
+  const auto [xx, xy, xz, yx, yy, yz, zx, zy, zz] = by_rows;
+  const double determinant =
+      (xx * ((yy * zz) - (yz * zy))) - (xy * ((yx * zz) - (yz * zx))) + (xz * ((yx * zy) - (yy * zx)));
+  if (!(std::abs(determinant - 1) < 0.25)) return {};
+  // Each row is the quaternion times one of its parts; that of the largest part loses least to rounding.
+  const std::array<Quaternion, 4> products = {{{1 + xx - yy - zz, xy + yx, xz + zx, zy - yz},
+                                               {xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx},
+                                               {xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy},
+                                               {zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz}}};
+  size_t best = 0;
+  for (size_t i = 1; i < 4; ++i) best = products[i][i] > products[best][best] ? i : best;
+  const auto [x, y, z, w] = products[best];
+  const double length = std::sqrt((x * x) + (y * y) + (z * z) + (w * w));
+  return {x / length, y / length, z / length, w / length};
+}
+
+// As xyzw, from the matrix in these columns of each row.
+Array<double> matrix_quaternions(const Array<double>& table, const std::array<py::ssize_t, 9>& columns) {
+  const auto cells = table.unchecked<2>();
+  if (std::ranges::min(columns) < 0 || std::ranges::max(columns) >= cells.shape(1)) throw py::index_error();
+  Array<double> quaternions({cells.shape(0), py::ssize_t{4}});
+  for (py::ssize_t row = 0; row < cells.shape(0); ++row) {
+    std::array<double, 9> matrix{};
+    std::ranges::transform(columns, matrix.begin(), [&](py::ssize_t column) { return cells(row, column); });
+    std::ranges::copy(quaternion_of(matrix), quaternions.mutable_data(row));
+  }
+  return quaternions;
+}
+
 }  // namespace
 
-void bind_numbers(py::module_& module) { module.def("parse_numbers", parse_numbers); }
+void bind_numbers(py::module_& module) {
+  module.def("parse_numbers", parse_numbers);
+  module.def("matrix_quaternions", matrix_quaternions);
+}
 
 }  // namespace surgsdk::python

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from surgsdk import _runtime
 from surgsdk.arrays import Bool, Float64
 from surgsdk.errors import Error
 from surgsdk.formats import rotations
@@ -98,6 +99,13 @@ def _check_filled(table: Table, columns: tuple[int, ...]) -> None:
 
 
 def _rotation(table: Table, tool: ToolColumns, options: ReadOptions, engine: str | None) -> Float64 | None:
+    if len(tool.rotation) == 9:
+        quaternions = _runtime.matrix_quaternions(table.values, tool.rotation)
+        if not quaternions[len(quaternions) // 2 :][:1].any():
+            is_given = table.values.take(tool.rotation, 1).any(1)
+            lengths = np.where(is_given, np.linalg.norm(quaternions, axis=1) + 1e-3, 0)
+            _check_lengths(table, tool, lengths, "a rotation matrix")
+        return quaternions
     values = table.values.take(tool.rotation, 1)
     if len(tool.rotation) == 4:
         if options.quaternion_order and not options.columns:
@@ -109,12 +117,6 @@ def _rotation(table: Table, tool: ToolColumns, options: ReadOptions, engine: str
         if not is_fine and len(table.problems) == known:
             _check_rounding(table, tool, values)
         return values
-    if len(tool.rotation) == 9:
-        quaternions = rotations.from_matrix(values)
-        if not quaternions[len(values) // 2 :][:1].any():
-            lengths = np.where(values.any(1), np.linalg.norm(quaternions, axis=1) + 1e-3, 0)
-            _check_lengths(table, tool, lengths, "a rotation matrix")
-        return quaternions
     return _from_angles(table, tool, values, options, engine)
 
 

@@ -11,7 +11,7 @@ from surgsdk.formats.assemble import Reading, assemble
 from surgsdk.formats.delimited import read_table
 from surgsdk.formats.finding import is_bag_folder
 from surgsdk.formats.options import ReadOptions
-from surgsdk.formats.source import BAGS, read_bytes, text_of
+from surgsdk.formats.source import BAGS, read_content, text_of
 from surgsdk.formats.table import Table
 from surgsdk.formats.target_line import take_target_line
 from surgsdk.output.notes import tell
@@ -67,20 +67,20 @@ def _table(source: Any, options: ReadOptions) -> Table:
         return read_frame(source)
     path = os.fspath(source)
     try:
-        data = read_bytes(path)
+        data = read_content(path)
     except Error:
         if not is_bag_folder(path):
             raise
         data = None
-    if data is None or data.startswith(tuple(BAGS)):
+    if data is None or (isinstance(data, bytes) and data.startswith(tuple(BAGS))):
         from surgsdk.formats.bags import read_bag
 
         return read_bag(path, data)
-    if data.startswith(b"PAR1"):
+    if isinstance(data, bytes) and data.startswith(b"PAR1"):
         from surgsdk.formats.parquet import read_parquet
 
         return read_parquet(data)
-    if data[1:2] == b"P" and 0 < data[0] < 9:
+    if isinstance(data, bytes) and data[1:2] == b"P" and 0 < data[0] < 9:
         from surgsdk.formats.markers import read_c3d
 
         return read_c3d(data)

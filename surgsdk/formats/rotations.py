@@ -32,23 +32,3 @@ def from_angles(radians: Float64, order: str) -> Float64:
         turn[:, axis], turn[:, 3] = np.sin(half), np.cos(half)
         result = multiply(turn, result)
     return result
-
-
-def from_matrix(by_rows: Float64) -> Float64:
-    """From (M, 9). A matrix that is no rotation, such as all zeros, gives a zero quaternion."""
-    xx, xy, xz, yx, yy, yz, zx, zy, zz = np.ascontiguousarray(by_rows.T)
-    # Each row is the quaternion times one of its parts; that of the largest part loses least to rounding.
-    products = np.array(
-        [
-            [1 + xx - yy - zz, xy + yx, xz + zx, zy - yz],
-            [xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx],
-            [xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy],
-            [zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz],
-        ]
-    )
-    largest = np.diagonal(products).argmax(1)
-    best = np.take_along_axis(products, largest[None, None], 0)[0]
-    determinant = xx * (yy * zz - yz * zy) - xy * (yx * zz - yz * zx) + xz * (yx * zy - yy * zx)
-    is_rotation = np.abs(determinant - 1) < 0.25
-    unit = best / np.linalg.norm(best, axis=0)
-    return np.ascontiguousarray(np.where(is_rotation, unit, 0.0).T)

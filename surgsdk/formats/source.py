@@ -14,7 +14,7 @@ from surgsdk.formats.limits import MAX_BYTES, MAX_ROWS, SMALL, too_large, unpack
 from surgsdk.formats.others import refuse_others
 
 BAGS = {b"#ROSBAG V": ".bag", b"\x89MCAP": ".mcap", b"SQLite format 3\0": ".db3"}
-_READ_WHOLE = 16 << 20  # bytes; a larger file is measured first
+_READ_WHOLE, _UNMEASURED = 1 << 20, 16 << 20  # bytes
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
@@ -24,11 +24,14 @@ def read_text(path: str, max_bytes: int = MAX_BYTES, is_wanted: Callable[[str], 
 
     Of a workbook, it is the first worksheet that `is_wanted`, or else the first.
     """
-    return text_of(read_bytes(path, max_bytes), max_bytes, is_wanted)
+    return text_of(read_content(path, max_bytes), max_bytes, is_wanted)
 
 
-def read_bytes(path: str, max_bytes: int = MAX_BYTES) -> bytes:
-    """Unpacked, and less a sequence's images. Of a bag, which may hold hours of video, only the start."""
+def read_content(path: str, max_bytes: int = MAX_BYTES) -> bytes | str:
+    """Unpacked, and less a sequence's images. Of a bag, which may hold hours of video, only the start.
+
+    A long file of plain text comes decoded.
+    """
     try:
         with io.FileIO(path) as file:
             return _content(file, max_bytes)
@@ -36,12 +39,12 @@ def read_bytes(path: str, max_bytes: int = MAX_BYTES) -> bytes:
         raise Error(f"cannot be read: {getattr(error, 'strerror', None) or error}.") from error
 
 
-def text_of(data: bytes, max_bytes: int = MAX_BYTES, is_wanted: Callable[[str], object] = bool) -> str:
-    if data.startswith(_ZIP):
+def text_of(data: bytes | str, max_bytes: int = MAX_BYTES, is_wanted: Callable[[str], object] = bool) -> str:
+    if isinstance(data, bytes) and data.startswith(_ZIP):
         from surgsdk.formats.workbook import worksheet
 
         return worksheet(data, max_bytes, is_wanted)
-    text = decode(data)
+    text = data if isinstance(data, str) else decode(data)
     if not text or text.isspace():
         raise Error("is empty.")
     return text
@@ -67,7 +70,7 @@ def _lines(data: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
-def _content(raw: io.FileIO, max_bytes: int) -> bytes:
+def _content(raw: io.FileIO, max_bytes: int) -> bytes | str:
     size = os.fstat(raw.fileno()).st_size
     file: IO[bytes] = raw
     start = raw.read(size if size <= _READ_WHOLE else 4096)
@@ -83,17 +86,30 @@ def _content(raw: io.FileIO, max_bytes: int) -> bytes:
         import gzip
 
         file.seek(0)
-        data = _measured(
-            cast(IO[bytes], gzip.GzipFile(fileobj=file)), max_bytes, unpacked_limit(size, max_bytes)
-        )
-        refuse_others(data)
-        return data
-    if len(start) == size <= _READ_WHOLE and not _end_of_fields(start):
-        return start
-    if size > max_bytes and not _end_of_fields(start):
+        file = cast(IO[bytes], gzip.GzipFile(fileobj=file))
+        return _first(file, _measure(file, max_bytes, unpacked_limit(size, max_bytes)))
+    is_sequence = _end_of_fields(start)
+    if size > max_bytes and not is_sequence:
         raise too_large(max_bytes)
+    if len(start) == size <= _READ_WHOLE and not is_sequence:
+        return start
     file.seek(0)
-    return _measured(io.BufferedReader(raw) if file is raw else file, max_bytes, max_bytes)
+    file = io.BufferedReader(raw) if file is raw else file
+    return _first(file, _measure(file, max_bytes, max_bytes) if is_sequence or size > _UNMEASURED else size)
+
+
+def _first(file: IO[bytes], size: int) -> bytes | str:
+    """Decodes plain text by the block: the fresh memory for copies of the whole takes longer than parsing it."""
+    file.seek(0)
+    text = ""
+    while (left := size - file.tell()) > 0 and (block := file.read(min(left, max(size // 32, 1 << 18)))):
+        if block.endswith(b"\r") and len(block) < left:
+            block += file.readline(left - len(block))
+        if not block.isascii() or 0 in block:
+            file.seek(0)
+            return file.read(size)
+        text += decode(block)
+    return text
 
 
 def _end_of_fields(start: bytes) -> bytes | None:
@@ -103,22 +119,21 @@ def _end_of_fields(start: bytes) -> bytes | None:
     return rb"\nElementDataFile" if b"ObjectType" in start[:200] or b"NDims" in start[:200] else None
 
 
-def _measured(file: IO[bytes], max_bytes: int, limit: int) -> bytes:
-    """Goes through the file once without keeping it, so that a refusal needs little memory."""
+def _measure(file: IO[bytes], max_bytes: int, limit: int) -> int:
+    """The bytes to read. It goes through them without keeping any, so that a refusal needs little memory."""
     size = lines = 0
     before, end = b"", None
     while chunk := file.read(SMALL):
-        end = end if size else _end_of_fields(chunk)
+        if not size:
+            refuse_others(chunk)
+            end = _end_of_fields(chunk)
         if end and (image := re.search(end, before + chunk)):
             size += image.end() - len(before)
             break
-        if not size and len(chunk) < SMALL:
-            return chunk
         size, before = size + len(chunk), chunk[-20:]
         lines += _lines(chunk)
         if size > limit:
             raise too_large(max_bytes)
         if lines > MAX_ROWS:
             raise Error(f"has more than the limit of {MAX_ROWS:,} lines. Split it into single actions.")
-    file.seek(0)
-    return file.read(size)
+    return size

@@ -23,6 +23,7 @@ from files.motion import (
 
 import surgsdk
 from surgsdk.formats import write_csv
+from surgsdk.formats.source import read_text
 
 
 def test_native_csv_has_unknown_axes_unless_it_says(read):
@@ -206,3 +207,11 @@ def test_common_column_names_need_no_mapping(read, header):
     trajectory = read(table(header, TIME, POSITION, QUATERNION))
     assert_is_the_motion(trajectory)
     assert trajectory.extras == {}
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("last", ["ab", "é", "a\n\0\0"])
+def test_a_long_file_reads_the_same_wherever_its_blocks_end(save, end, last):
+    for shift in range(3):
+        text = "t" * shift + "a\n" * 600_000 + last
+        assert read_text(str(save(text.replace("\n", end)))) == text.rstrip("\0")
