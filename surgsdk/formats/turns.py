@@ -137,7 +137,7 @@ def _stride(moves: Float64) -> float:
     """The length that nearly all of these keep to."""
     steps = np.sqrt(np.square(moves) @ np.ones(3))
     steps = np.sort(steps[np.isfinite(steps)])
-    return float(steps[9 * (len(steps) - 1) // 10]) if len(steps) else math.inf
+    return float(steps[math.ceil(0.9 * (len(steps) - 1))]) if len(steps) else math.inf
 
 
 def _filled(table: Table, tool: ToolColumns, rows: Int64 | slice = slice(None)) -> np.ndarray:
