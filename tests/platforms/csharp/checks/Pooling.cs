@@ -37,7 +37,7 @@ static class Pooling
         {
             ScoreResult result = stream.Score();
             SkillLevel level = model.Pool(new[] { result, result });
-            Assert.AreEqual(result.Score, level.Score);
+            Assert.IsTrue(result.Score == level.Score);
             Assert.Throws<SurgException>(() => level.Decide(18));
             Assert.Throws<SurgException>(() => model.Pool(new ScoreResult[1]));
             Assert.Throws<ArgumentException>(() => model.Pool(new ScoreResult[0]));
