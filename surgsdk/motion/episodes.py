@@ -13,10 +13,10 @@ from surgsdk.motion.runs import gaps, overlaps, runs
 from surgsdk.trajectory import Trajectory
 
 MOST_EPISODES = 5
-_WINDOW = 4.0  # seconds
+_WINDOW = 5.0  # seconds
 _SHORTEST, _LONGEST = 2, 10  # seconds. A pause may be longer.
-_LEAST_RATIO = 1.7  # to the attempt's mean
-_LEAST_STRENGTH = 2.5  # in robust deviations of the attempt's own windows
+_LEAST_RATIO = 1.6  # to the attempt's mean
+_LEAST_STRENGTH = 2.2  # in robust deviations of the attempt's own windows
 _LEAST_TREMOR = 0.0005  # metres
 _SOFTENING = 0.3  # of the mean speed: at rest, a heading swings with the noise
 _STILL_SHARES = {"path": 0.2, "rotation": 0.4, "travel": 0.4}  # of the mean

@@ -1,16 +1,18 @@
 """From recordings on disk to the page."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from commands import run
 from reports.pages import Page, browser_complaints
 
-from surgsdk import Error, Scorer, Trajectory
+from surgsdk import Error, Scorer, Trajectory, metrics
 from surgsdk.formats import write_csv
 from surgsdk.reports import report, study
 from surgsdk.sheets import read_sheet
-from surgsdk.simulate import Faults, Style, simulate_cut
+from surgsdk.simulate import Faults, Style, simulate_cut, simulate_procedures
 from surgsdk.training.evaluation import evaluate
 from surgsdk.training.examples import load_examples
 from surgsdk.training.train import train
@@ -79,3 +81,28 @@ def test_pages_of_real_motion_open_without_errors_or_requests(shared, tmp_path, 
     for index, page in enumerate(pages):
         page.save(tmp_path / f"{index}.html")
         assert browser_complaints(tmp_path / f"{index}.html") == []
+
+
+@pytest.mark.slow
+def test_with_no_model_economy_and_classical_metrics_show_the_learning(tmp_path):
+    rows = []
+    for who, _, session, procedure in simulate_procedures(10, 6, 1, seed=0, rings=2):
+        write_csv(procedure.trajectory, tmp_path / f"{who}_{session}.csv")
+        rows.append((f"{who}_{session}.csv", who, session, procedure.score))
+    sheet = pd.DataFrame(rows, columns=["file", "participant", "session", "score"])
+    sheet.to_csv(tmp_path / "labels.csv", index=False)
+    result = run("study", tmp_path / "labels.csv", "-o", tmp_path / "study.html", "-j", 1)
+    assert "with practice?\n  Yes. On average they rise" in result.stdout
+    recordings = pd.read_csv(tmp_path / "study_tables" / "recordings.csv")
+    assert recordings["score"].corr(sheet["score"], "spearman") > 0.8
+    lengths = [tool["path_length"] for tool in metrics(tmp_path / sheet["file"][0]).values()]
+    assert recordings["path_length"][0] == pytest.approx(np.mean(lengths))
+    text = Page(tmp_path / "study.html").text
+    assert "No model was used" in text
+    assert "Path length (cm)" in text
+    assert not re.search(r"\b(nan|inf|None)\b", text)
+
+
+def test_a_study_takes_a_dataframe_and_shows_inline(course):
+    frame = pd.DataFrame({"file": [course / "5_2_1.csv"], "participant": ["Ann"]})
+    assert "Learning study: DataFrame" in study(frame, jobs=1)._repr_html_()

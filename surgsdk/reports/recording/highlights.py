@@ -39,7 +39,7 @@ def _words(episode: Episode, names: Mapping[str, str]) -> tuple[str, str]:
     when = f"{episode.start} to {episode.end} s"
     if episode.kind == "hesitation":
         most = max(math.ceil(1000 * episode.value), 1)
-        return "A pause", f"From {when} the work almost stopped: no tool travelled over {most} mm."
+        return "A pause", f"From {when} the work almost stopped: no tool travelled more than about {most} mm."
     grips = episode.kind == "travel" and is_gripper(episode.source)
     title, what, factor = _WORDS["gripping" if grips else episode.kind]
     average = "" if episode.kind == "tremor" else f"an average {episode.end - episode.start} s of "
