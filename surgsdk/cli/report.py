@@ -1,6 +1,7 @@
 """surgsdk report"""
 
 import sys
+from pathlib import Path
 
 import click
 
@@ -66,7 +67,7 @@ def command(
     scorer = Scorer.load(model)
     for caveat in caveats(scorer.model):
         click.echo(caveat, err=True)
-    if discover(path)[0] != [path]:
+    if Path(path).is_dir() or discover(path)[1]:
         entries = report_many(
             path, scorer, output, pass_mark=pass_mark, names=names, reading=reading, jobs=jobs, progress=True
         )

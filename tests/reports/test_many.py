@@ -63,3 +63,10 @@ def test_a_file_that_is_no_page_is_not_replaced(folder, tmp_path):
     (tmp_path / "pages/index_2.html").write_text("mine")
     assert run("report", folder, "--model", "cut", "-o", tmp_path / "pages").exit_code == 1
     assert [page.read_text() for page in (tmp_path / "pages").iterdir()] == ["mine"]
+
+
+def test_an_empty_sheet_or_an_output_of_another_kind_is_an_error(folder, tmp_path):
+    (sheet := tmp_path / "sheet.csv").write_text("file,participant\n")
+    assert "lists no recordings" in run("report", sheet, "--model", "cut", "-o", tmp_path / "a.html").stderr
+    assert "must end in .html" in run("report", folder, "--model", "cut", "-o", tmp_path / "a.pdf").stderr
+    assert sorted(tmp_path.iterdir()) == [folder, sheet]

@@ -114,3 +114,11 @@ def test_four_tools_get_a_timeline_each_and_their_names_stay_text(tmp_path):
     assert "Straightness" not in page.text
     assert browser_complaints(tmp_path / "a.html") == []
     assert run(*arguments, "--name", "left").exit_code == 2
+
+
+def test_the_demo_finds_what_it_plants():
+    found = re.findall(
+        r"^(left|right): a \w+, (\d+) to \d+ s +(left|right)\w*: \w+, (\d+) to", succeed("demo"), re.M
+    )
+    assert len(found) == 3
+    assert all(hand == own and abs(int(start) - int(seen)) <= 1 for hand, start, own, seen in found)

@@ -28,4 +28,6 @@ def test_the_walkthrough_runs_and_finds_that_people_learn(tmp_path):
         assert done.returncode == 0, f"{step}\n{done.stdout}\n{done.stderr}"
     assert "It beats always guessing the mean" in Page(tmp_path / "evaluation.html").text
     assert "simulated cuts" in Page(tmp_path / "report.html").text
+    assert "No model was used" in Page(tmp_path / "economy.html").text
+    assert "Needle driver" in Page(next((tmp_path / "rings_pages").iterdir())).text
     assert "with practice? Yes. On average they rise" in Page(tmp_path / "study.html").text

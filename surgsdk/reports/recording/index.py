@@ -15,7 +15,7 @@ from surgsdk.model.caveats import caveats
 from surgsdk.output.kinds import PAGE, check_output
 from surgsdk.output.progress import track
 from surgsdk.output.replacing import PathLike
-from surgsdk.reports.page import write_page
+from surgsdk.reports.page import check_page_path, write_page
 from surgsdk.reports.recording.names import readable_names
 from surgsdk.reports.recording.report import report
 from surgsdk.scoring.level import check_pass_mark
@@ -48,15 +48,19 @@ def report_many(
 ) -> list[Entry]:
     """Writes a page for each recording of a folder or a sheet. One bad recording does not stop the rest.
 
-    An `output` of FILE.html lists them, and they go into FILE_pages. Any other is a folder, with an index.html.
+    An `output` of FILE.html lists them, and they go into FILE_pages. A folder gets an index.html.
     """
     if pass_mark is not None:
         check_pass_mark(pass_mark)
     readable_names(scorer.model.inputs, names or {})
     source, reading = os.fspath(source), reading or ReadOptions()
     targets = dict(with_targets(find_recordings(source), [source], reading.target))
-    participants = find_participants([source])
+    if not targets:
+        raise Error("the sheet lists no recordings.", source)
+    participants = {} if Path(source).is_dir() else find_participants([source])
     index = index_of(output)
+    if index == Path(output):
+        check_page_path(index)
     folder = index.with_name(f"{index.stem}_pages") if index == Path(output) else index.parent
     try:
         folder.mkdir(exist_ok=True)
@@ -88,7 +92,7 @@ def report_many(
 
 def index_of(output: PathLike) -> Path:
     path = Path(output)
-    return path if path.suffix.lower() in (".html", ".htm") else path / "index.html"
+    return path / "index.html" if path.is_dir() or not path.suffix else path
 
 
 def _page_names(files: Iterable[str]) -> Iterable[tuple[str, str]]:
