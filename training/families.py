@@ -37,13 +37,15 @@ def is_outdated(model: Model) -> bool:
     return not model.provenance.arch and model.inputs.view != MEASURES
 
 
-def retrain(model: Model, data: Dataset, options: Options, penalty: float | None = None) -> Fitted:
-    """With every learned weight free to change."""
+def retrain(
+    model: Model, rated: Dataset, labelled: Dataset, options: Options, penalty: float | None = None
+) -> Fitted:
+    """With every learned weight free to change, on people's ratings and on a model's labels."""
     if not model.provenance.arch:
-        return costs.fit(model.inputs, data, options.classes or model.classes)
+        return costs.imitate(model, rated, labelled)
     from surgsdk.training import neural
 
-    return neural.refit(model, data, options, penalty)
+    return neural.refit(model, rated + labelled, options, penalty)
 
 
 def transfer(model: Model, data: Dataset, options: Options) -> Fitted:

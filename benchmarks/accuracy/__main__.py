@@ -3,8 +3,10 @@
 import click
 
 from benchmarks.accuracy import (
+    adaptation,
     battery,
     cost,
+    cutting_paper,
     few_ratings,
     procedures,
     proficiency,
@@ -18,6 +20,13 @@ SUITES = {
     "minirocket": ratings.minirocket,
     "paper": ratings.paper_recipe,
     "simulated": ratings.simulated,
+    "paper-last-epoch": cutting_paper.last_epoch,
+    "paper-table": cutting_paper.own_setting,
+    "adapt": adaptation.default_model,
+    "adapt-skill": adaptation.skill_network,
+    "adapt-paper": adaptation.as_published,
+    "adapt-harder": adaptation.harder_tasks,
+    "adapt-tasks": adaptation.other_tasks,
     "robustness": robustness.run,
     "proficiency": proficiency.run,
     "battery": battery.run,

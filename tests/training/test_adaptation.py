@@ -7,11 +7,12 @@ from functools import cache
 import numpy as np
 import pytest
 from commands import run
-from samples import changed
+from samples import changed, stored_model
 
 import surgsdk
 from surgsdk.formats import write_csv
 from surgsdk.model import codec
+from surgsdk.model.file import Model
 from surgsdk.simulate import simulate_cohort
 
 pytest.importorskip("torch")
@@ -29,7 +30,7 @@ from surgsdk.training.train import train
 pytestmark = pytest.mark.slow
 
 FAMILIES = {
-    "ridge": Options(),
+    "default": Options(),
     "cut": Options("cut", "paper", epochs=2, widths=(8, 8)),
     "skill": Options("skill", "paper", epochs=30, widths=(16, 16, 16, 16)),
 }
@@ -74,9 +75,9 @@ def test_an_adapted_model_scores_what_the_source_model_refuses(family):
     model, target = model_of(family), other_device()
     with pytest.raises(surgsdk.Refused):
         scores(model, target[:1])
-    adapted = adapt(model, cohort(0), unrated(target), Options(epochs=None if family == "ridge" else 25))
+    adapted = adapt(model, cohort(0), unrated(target), Options(epochs=None if family == "default" else 25))
     guessing = np.abs([10 * example.rating - 5 for example in target]).mean()
-    assert error(adapted, target) < (0.6 if family == "ridge" else 1) * guessing
+    assert error(adapted, target) < (0.6 if family == "default" else 1) * guessing
     assert not surgsdk.Scorer.load(adapted.to_bytes()).score(target[0].trajectory).calibrated
     assert adapted.scoring.margin > model.scoring.margin
 
@@ -88,7 +89,7 @@ def test_a_group_of_novices_stays_novices(options, settings, offset):
     novices = [
         replace(e, trajectory=changed(e.trajectory, position=e.trajectory.position + offset)) for e in novices
     ]
-    model = model_of("ridge")
+    model = model_of("default")
     assert scores(adapt(model, cohort(0), unrated(novices), options, settings), novices).mean() < 3
 
     plain = raw(model.inputs)
@@ -98,10 +99,61 @@ def test_a_group_of_novices_stays_novices(options, settings, offset):
 
 def test_a_model_adapted_to_a_device_that_rounds_positions_accepts_them():
     target = [changed(each, position=each.position.round(2)) for each in unrated(other_device()[:20])]
-    adapted = adapt(model_of("ridge"), cohort(0), target, PAPER, Settings(rounds=0))
+    adapted = adapt(model_of("default"), cohort(0), target, PAPER, Settings(rounds=0))
     assert not any(
         isinstance(r, surgsdk.Error) for r in surgsdk.Scorer.load(adapted.to_bytes()).score_many(target)
     )
+
+
+def test_a_target_that_does_worse_on_another_device_gets_its_own_level():
+    worse = [example for example in other_device() if example.rating < 0.5]
+    truth, usual = (10 * np.mean([example.rating for example in group]) for group in (worse, cohort(0)))
+    level = scores(adapt(model_of("default"), cohort(0), unrated(worse)), worse).mean()
+    assert abs(level - truth) < (usual - truth) / 2
+
+
+def test_an_adapted_model_gives_no_weight_to_build():
+    def with_height(example, height):
+        sway = 0.01 * np.sin(example.trajectory.time)
+        return replace(example, trajectory=changed(example.trajectory, extras={"height": height + sway}))
+
+    def taller_if_better(examples):
+        levels = {
+            person: np.mean([each.rating for each in examples if each.participant == person])
+            for person in {each.participant for each in examples}
+        }
+        return [with_height(each, 1.5 + 0.4 * levels[each.participant]) for each in examples]
+
+    source, target = taller_if_better(cohort(0)), taller_if_better(cohort(1))
+    adapted = adapt(train(source), source, unrated(target))
+    short, tall = (scores(adapted, [with_height(each, height) for each in target]) for height in (1.6, 1.8))
+    np.testing.assert_allclose(short, tall, atol=0.02)
+
+
+@pytest.mark.parametrize("gaps", [1, 6])
+def test_an_adapted_model_scores_every_recording_that_it_adapted_to(gaps):
+    def with_gap(trajectory, seconds):
+        kept = np.abs(np.linspace(-1, 1, len(trajectory))) > 0.05
+        time = trajectory.time + seconds * (np.arange(len(trajectory)) > len(trajectory) / 2)
+        poses = {name: getattr(trajectory, name)[kept] for name in ("position", "rotation", "valid")}
+        return changed(trajectory, time=time[kept], **poses)
+
+    target, journal = unrated(cohort(1)[:30]), Journal()
+    target[:gaps] = map(with_gap, target[:gaps], [291, 40, 9, 5, 3, 1], strict=False)
+    adapted = adapt(model_of("default"), cohort(0), target, journal=journal)
+    results = surgsdk.Scorer.load(adapted.to_bytes()).score_many(target)
+    scored = [result for result in results if not isinstance(result, surgsdk.Error)]
+    assert len(scored) == len(journal.rounds[0].recordings) >= len(target) - gaps
+
+
+def test_a_default_model_of_format_1_can_be_adapted_and_fine_tuned():
+    old = Model.from_bytes(stored_model("auto").read_bytes()).described("Cuts")
+    assert families.is_outdated(old)
+    guessing = np.abs([10 * example.rating - 5 for example in cohort(1)]).mean()
+    adapted = adapt(old, cohort(0), unrated(other_device()))
+    assert adapted.provenance.description == "Cuts"
+    assert error(adapted, other_device()) < 0.6 * guessing
+    assert error(finetune(old, cohort(0)[::2]), cohort(1)) < 0.6 * guessing
 
 
 def test_re_standardising_undoes_a_large_change_of_origin_and_scale():
@@ -128,7 +180,7 @@ def test_an_interrupted_run_resumes_and_gives_the_same_model(tmp_path):
         journal = Journal(tmp_path / "log.csv", tmp_path / "checkpoint", say)
         options = replace(PAPER, seed=seed)
         model = adapt(
-            model_of("ridge"), cohort(0), unrated(other_device()[:30]), options, Settings(k=12), journal
+            model_of("default"), cohort(0), unrated(other_device()[:30]), options, Settings(k=12), journal
         )
         return model.to_bytes(), journal.log.read_text()
 
@@ -157,7 +209,7 @@ def giving_one_class(model):
 
 @pytest.mark.parametrize("options", [Options(), PAPER])
 def test_a_round_that_collapses_into_one_class_is_undone(monkeypatch, options):
-    model, target, retrain = model_of("ridge"), other_device(), families.retrain
+    model, target, retrain = model_of("default"), other_device(), families.retrain
     broken = giving_one_class(model)
     monkeypatch.setattr(families, "retrain", lambda *arguments: replace(retrain(*arguments), network=broken))
     adapted = adapt(model, cohort(0), unrated(target), options)
@@ -166,7 +218,7 @@ def test_a_round_that_collapses_into_one_class_is_undone(monkeypatch, options):
 
 
 def test_a_collapsed_model_is_never_returned():
-    model = replace(model_of("ridge"), network=giving_one_class(model_of("ridge")))
+    model = replace(model_of("default"), network=giving_one_class(model_of("default")))
     with pytest.raises(surgsdk.Error, match="one class"):
         adapt(model, cohort(0), unrated(other_device()), PAPER, Settings(rounds=0))
 
@@ -189,7 +241,7 @@ def two_tools(trajectory):
 def test_a_target_that_the_model_cannot_take_is_an_error_before_training(monkeypatch, change, message):
     monkeypatch.delattr(families, "retrain")
     with pytest.raises(surgsdk.Error, match=message):
-        adapt(model_of("ridge"), cohort(0), list(map(change, unrated(cohort(1)[:8]))))
+        adapt(model_of("default"), cohort(0), list(map(change, unrated(cohort(1)[:8]))))
 
 
 def test_too_little_to_go_on_is_an_error_before_training(monkeypatch):
@@ -225,7 +277,7 @@ def test_fine_tuning_on_twenty_recordings_beats_training_on_them():
         return [replace(example, rating=example.rating**2) for example in examples]
 
     few, test = strictly(cohort(1)[::4]), strictly(cohort(2))
-    assert error(finetune(model_of("ridge"), few), test) < error(train(few), test)
+    assert error(finetune(model_of("default"), few), test) < error(train(few), test)
 
 
 @pytest.fixture

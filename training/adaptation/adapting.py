@@ -17,7 +17,6 @@ from surgsdk.training.adaptation.settings import Settings
 from surgsdk.training.adaptation.teacher import consult
 from surgsdk.training.assembly.adapted import for_target
 from surgsdk.training.data.alignment import aligned
-from surgsdk.training.data.planning import raw
 from surgsdk.training.data.screening import Screened, extents, screen, screen_examples
 from surgsdk.training.examples import Example
 from surgsdk.training.options import Options
@@ -37,28 +36,25 @@ def adapt(
 ) -> Model:
     """Of `options`, the recipe, epochs, seed, device and progress count; the rest are the model's own."""
     options, settings, journal = options or Options(), settings or Settings(), journal or Journal()
-    families.check(model, [example.trajectory for example in source] + list(target), options)
+    trajectories = [*(example.trajectory for example in source), *target]
+    families.check(model, trajectories, options)
     if families.is_outdated(model):
-        model = train(source, Options(classes=model.classes, seed=options.seed))
+        retrained = train(source, Options(classes=model.classes, seed=options.seed, items=False))
+        model = retrained.described(model.provenance.description)
+        families.check(model, trajectories, options)  # it may take other channels than it did
     rated = screen_examples(model.inputs, source)
     unrated = _screen_target(model, rated, target)
     for reason in rated.skipped + unrated.skipped:
         journal.say(f"Left out {reason}")
 
     data = rated.dataset(model.inputs, options.seed)
-    known, unknown = ([example.trajectory for example in group.examples] for group in (rated, unrated))
-    opinion = consult(model.inputs, known, data.ratings, unknown, options.seed)
-    plain = raw(model.inputs)
-    windows = [[plain.motion(each).windows(0) for each in group] for group in (known, unknown)]
+    usable = [example.trajectory for example in unrated.examples]
+    opinion = consult(model.inputs, rated.examples, usable, options.seed)
+    windows = rated.raw_windows(model.inputs), unrated.raw_windows(model.inputs)
     inputs = aligned(model.inputs, windows[0], data.ratings, windows[1], opinion.level)
-    job = Job(
-        data, replace(unrated.dataset(inputs, options.seed), ratings=opinion.ratings), options, settings
-    )
+    job = Job(data, unrated.dataset(inputs, options.seed), opinion, options, settings)
 
-    names = [
-        each.source or f"recording {example.participant}"
-        for each, example in zip(unknown, unrated.examples, strict=True)
-    ]
+    names = [each.trajectory.source or f"recording {each.participant}" for each in unrated.examples]
     start = journal.begin(replace(model, inputs=inputs), _fingerprint(model, job), names)
     adapted = (self_train if options.recipe == "paper" else learn_from_teacher)(start, job, journal)
     verdicts = judge(adapted, job)

@@ -1,75 +1,50 @@
-"""Random convolutions, whose pooled outputs are the features. They are drawn once, and never trained."""
-
-from collections.abc import Sequence
+"""Random convolutions over the stroke view, which see the order and the place that the measures leave out."""
 
 import numpy as np
 
 from surgsdk import _runtime
-from surgsdk.arrays import Bool, Float32, Float64, Int8
-from surgsdk.model.layers import Conv, Grid
+from surgsdk.arrays import Float32, Float64
 
-INPUT_GRID = Grid(_runtime.CHANNEL_LIMIT / 127, 128)
-KERNELS = {"path": 64, "timing": 64, "spacing": 16, "mixed": 64, "place": 64}  # for each dilation
-_READS = {"mixed": 3, "place": 3}
+STEPS = 32
+
+_KERNELS = 96  # for each dilation
 _DILATIONS = (1, 2, 4)
 _TAPS = 5
-_PEAK_WEIGHT = 7
-_CEILING = 8.0  # in standard deviations of a kernel's output
-_CHUNK = 256
+_CEILING = 8  # in standard deviations of a kernel's output
 
 
-def draw(families: dict[str, int], windows: Float32, random: np.random.Generator) -> list[Conv]:
-    """Kernels that each read a few channels, of one family or of several, scaled to these windows."""
-    sample = _on_grid(windows[:: 1 + len(windows) // (2 * _CHUNK)])
-    family_of_channel = np.repeat(list(families), list(families.values()))
-    readable = {name: family_of_channel == name for name in KERNELS}
-    readable |= {"mixed": family_of_channel != "place", "place": family_of_channel != ""}
-    convs = []
+def features(windows: Float32, tools: int, seed: int) -> Float64:
+    """From raw windows (recordings, steps, channels): the mean over the steps of each channel and kernel."""
+    windows = _without_size(windows, tools)
+    windows -= windows.mean(0)
+    windows /= 1.5 * np.abs(windows).mean((0, 1)) + 1e-6
+    windows = windows.clip(-_runtime.CHANNEL_LIMIT, _runtime.CHANNEL_LIMIT)
+    random = np.random.default_rng(seed)
+    means = [windows.mean(1)]
     for dilation in _DILATIONS:
-        weight = np.array(
-            [
-                _kernel(readable[name], _READS.get(name, 2), random)
-                for name, count in KERNELS.items()
-                for _ in range(count if families.get(name, True) else 0)
-            ]
-        )
-        scale = 1 / (_convolve(sample, weight, dilation).std((0, 1)) + INPUT_GRID.step)
-        bias = random.uniform(-1, 1, len(weight)).astype(np.float32)
-        low = np.zeros_like(bias)
-        convs.append(Conv(dilation, Grid(2 * _CEILING / 255, 128), weight, scale, bias, low, low + _CEILING))
-    return convs
+        padded = np.pad(windows, ((0, 0), (_TAPS // 2 * dilation,) * 2, (0, 0)))
+        kernels = _kernels(windows.shape[2], random)
+        outputs = np.zeros((len(windows), STEPS, _KERNELS), np.float32)
+        for tap in range(_TAPS):
+            outputs += padded[:, tap * dilation :][:, :STEPS] @ kernels[tap]
+        outputs /= outputs.std((0, 1)) + 0.03
+        outputs += random.uniform(-1, 1, _KERNELS)
+        means.append(outputs.clip(0, _CEILING).mean(1))
+    return np.hstack(means, dtype=np.float64)
 
 
-def features(convs: Sequence[Conv], windows: Float32) -> Float64:
-    """What the runtime's branches give: each convolution's mean over the steps, and then the window's own."""
-    rows = []
-    for start in range(0, len(windows), _CHUNK):
-        chunk = _on_grid(windows[start : start + _CHUNK])
-        outputs = [
-            (_convolve(chunk, c.weight, c.dilation) * c.scale + c.bias).clip(c.low, c.high) for c in convs
-        ]
-        rows.append(np.hstack([output.mean(1) for output in (*outputs, chunk)]))
-    return np.vstack(rows, dtype=np.float64)
+def _without_size(windows: Float32, tools: int) -> Float32:
+    """The view ends with the tools' spacings, their places, and lengths that the measures have already."""
+    kept = windows[:, :, : -(1 + 2 * tools)].copy()
+    places, spacings = 3 * tools, tools * (tools - 1) // 2
+    size = np.sqrt(np.square(kept[:, :, -places:]).mean((1, 2), keepdims=True))
+    kept[:, :, -(places + spacings) :] /= size + 1e-6
+    return kept
 
 
-def _kernel(allowed: Bool, most: int, random: np.random.Generator) -> Int8:
-    kernel = np.zeros((_TAPS, len(allowed)), np.int8)
-    for channel in random.permutation(np.flatnonzero(allowed))[: random.integers(1, most + 1)]:
-        taps = random.normal(size=_TAPS)
-        taps -= taps.mean() * random.integers(2)  # half of them answer only to change
-        kernel[:, channel] = np.rint(_PEAK_WEIGHT * taps / np.abs(taps).max())
-    return kernel
-
-
-def _on_grid(windows: Float32) -> Float32:
-    rounded: Float32 = np.rint(windows / np.float32(INPUT_GRID.step)) * np.float32(INPUT_GRID.step)
-    return rounded
-
-
-def _convolve(windows: Float32, weight: Int8, dilation: int) -> Float32:
-    count, steps, _ = windows.shape
-    padded = np.pad(windows, ((0, 0), (_TAPS // 2 * dilation,) * 2, (0, 0)))
-    taps = np.concatenate([padded[:, tap * dilation :][:, :steps] for tap in range(_TAPS)], 2)
-    flat = taps.reshape(count * steps, -1) @ weight.reshape(len(weight), -1).T.astype(np.float32)
-    outputs: Float32 = flat.reshape(count, steps, -1)
-    return outputs
+def _kernels(channels: int, random: np.random.Generator) -> Float32:
+    """(taps, channels, kernels). Each reads one channel or two, and half of them answer only to change."""
+    kernels = random.normal(size=(_TAPS, channels, _KERNELS))
+    kernels -= kernels.mean(0) * random.integers(2, size=_KERNELS)
+    kernels *= random.random((channels, _KERNELS)).argsort(0) < random.integers(1, 3, _KERNELS)
+    return kernels.astype(np.float32)

@@ -13,14 +13,19 @@ from surgsdk.output.progress import track
 from surgsdk.training import families
 from surgsdk.training.adaptation.journal import Journal, Round
 from surgsdk.training.adaptation.settings import Settings
+from surgsdk.training.adaptation.teacher import Opinion, stretched
 from surgsdk.training.data.dataset import Dataset
 from surgsdk.training.options import Options
 from surgsdk.training.predictions import expected_score
 
 _EPOCHS_PER_PAPER_ROUND = 10
-_SOURCE_WEIGHT = 0.25  # in all, where the target has 1
-_TEACHER_SHARE = 2 / 3
-_STRETCH = 1.3  # undoes the pull of regression, and of averaging, towards the mean
+_SOURCE_WEIGHT = 0.25  # of a rated recording, where one of the target has 1
+# That the teacher is right and the model wrong, before their errors on the source are compared. A network is
+# the easier thrown by new people, and no fit to a few people has been seen to beat a procedure's prior.
+_ODDS_AGAINST = {"network": 9, "stroke": 2, "procedure": 0.2}
+_MOST_EVIDENCE = 4  # in people, beyond the first two, on whom the model's error was measured
+# A network goes on for about this many windows, within these epochs.
+_WINDOWS, _EPOCHS = 25_000, (5, 60)
 # A model has collapsed when it puts this share of the target in one class, and the teacher agrees on less than that.
 _NEARLY_ALL, _NOT_NEARLY_ALL = 0.95, 0.7
 
@@ -28,7 +33,8 @@ _NEARLY_ALL, _NOT_NEARLY_ALL = 0.95, 0.7
 @dataclass(frozen=True)
 class Job:
     source: Dataset
-    target: Dataset  # with the teacher's ratings
+    target: Dataset
+    opinion: Opinion
     options: Options
     settings: Settings
 
@@ -47,7 +53,7 @@ class Verdicts:
     def is_collapsed(self, job: Job) -> bool:
         """A group that really is all of one class is no collapse, so the teacher must disagree too."""
         counts, top = np.bincount(self.classes), self.probabilities.shape[1] - 1
-        expected, middle, common = job.target.ratings, job.source.ratings.mean(), counts.argmax()
+        expected, middle, common = job.opinion.ratings, job.source.ratings.mean(), counts.argmax()
         agrees = (np.rint(expected * top) == common) | ((expected > middle) == (common / top > middle))
         return bool(counts.max() >= _NEARLY_ALL * len(expected) and agrees.mean() < _NOT_NEARLY_ALL)
 
@@ -65,17 +71,19 @@ def judge(model: Model, job: Job) -> Verdicts:
 
 
 def learn_from_teacher(model: Model, job: Job, journal: Journal) -> Model:
-    """The default recipe: one round, in which every recording gets a soft label, mostly the teacher's."""
+    """The default recipe: one round, in which every recording gets a label from the teacher and the model."""
     if journal.rounds:
         return model
-    verdicts, middle = judge(model, job), job.source.ratings.mean()
-    mixed = (
-        _TEACHER_SHARE * job.target.ratings
-        + (1 - _TEACHER_SHARE) * expected_score(verdicts.probabilities) / 10
-    )
-    target = replace(job.target, ratings=np.clip(middle + _STRETCH * (mixed - middle), 0, 1))
-    source = replace(job.source, weights=job.source.weights * _SOURCE_WEIGHT * len(target) / len(job.source))
-    student = _retrained(model, source + target, job.options)
+    verdicts, opinion, share = judge(model, job), job.opinion, _teachers_share(model, job.opinion)
+    mixed = share * opinion.ratings + (1 - share) * expected_score(verdicts.probabilities) / 10
+    target = replace(job.target, ratings=stretched(mixed, opinion.stretch**share, job.source.ratings))
+    source = replace(job.source, weights=job.source.weights * _SOURCE_WEIGHT)
+    options = job.options
+    if model.provenance.arch:
+        source = replace(source, windows=[windows[:1] for windows in source.windows])
+        epochs = np.clip(_WINDOWS // sum(map(len, source.windows + target.windows)), *_EPOCHS)
+        options = replace(options, epochs=options.epochs or int(epochs))
+    student = _retrained(model, source, target, options)
     outcome = ""
     if judge(student, job).is_collapsed(job):
         outcome, student = "collapsed", model
@@ -103,7 +111,7 @@ def self_train(model: Model, job: Job, journal: Journal) -> Model:
         labelled = replace(job.target, ratings=labels / 10, weights=settings.alpha * job.target.weights)
         epochs = job.options.epochs or _EPOCHS_PER_PAPER_ROUND
         options = replace(job.options, epochs=epochs, seed=job.options.seed + number, progress=False)
-        student = _retrained(model, job.source + labelled.where(~np.isnan(labels)), options, settings.penalty)
+        student = _retrained(model, job.source, labelled.where(~np.isnan(labels)), options, settings.penalty)
         before, verdicts = verdicts, judge(student, job)
         outcome = "converged" if np.array_equal(before.classes, verdicts.classes) else ""
         if verdicts.is_collapsed(job):
@@ -113,10 +121,23 @@ def self_train(model: Model, job: Job, journal: Journal) -> Model:
     return model
 
 
-def _retrained(model: Model, data: Dataset, options: Options, penalty: float | None = None) -> Model:
-    fitted = families.retrain(
-        model, replace(data, weights=data.weights / data.weights.mean()), options, penalty
-    )
+def _teachers_share(model: Model, opinion: Opinion) -> float:
+    """In each label: the greater, the better it did than the model on people of the source who were left out."""
+    facts = model.provenance.facts
+    kind = "network" if model.provenance.arch else "procedure" if opinion.is_procedure else "stroke"
+    odds = _ODDS_AGAINST[kind]
+    if error := facts.get("unseen_error"):
+        people = facts.get("validation_participants", facts.get("participants", 1))
+        odds *= (error / (opinion.error + 1e-9)) ** min(max(people - 2, 0), _MOST_EVIDENCE)
+    return odds / (1 + odds)
+
+
+def _retrained(
+    model: Model, rated: Dataset, labelled: Dataset, options: Options, penalty: float | None = None
+) -> Model:
+    mean = (rated + labelled).weights.mean()
+    rated, labelled = (replace(data, weights=data.weights / mean) for data in (rated, labelled))
+    fitted = families.retrain(model, rated, labelled, options, penalty)
     return replace(model, network=fitted.network, weights=fitted.weights)
 
 

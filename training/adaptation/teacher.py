@@ -1,78 +1,116 @@
 """A second opinion on the target, which owes nothing to the model that is being adapted.
 
-A model that labels the target itself learns its own mistakes. The teacher is a ridge regression on random
-convolutions that mix all the channels of the stroke view, so that a change in any one hardly moves it.
+A model that labels the target itself learns its own mistakes. The teacher is a kernel regression on the default
+recipe's measures and on random convolutions, so that no one change of device moves it far.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
+from sklearn.metrics.pairwise import euclidean_distances
 
-from surgsdk.arrays import Float32, Float64
+from surgsdk.arrays import Bool, Float32, Float64
+from surgsdk.errors import Error
 from surgsdk.model.inputs import STROKE, Inputs
-from surgsdk.training.adaptation.convolutions import KERNELS, draw, features
-from surgsdk.training.data.alignment import aligned, normalised
-from surgsdk.training.data.planning import raw, standardised
+from surgsdk.model.traits import outline_of
+from surgsdk.training.adaptation import convolutions
+from surgsdk.training.adaptation.level import level_of
+from surgsdk.training.costs.priors import trust
+from surgsdk.training.costs.table import Table
+from surgsdk.training.data.alignment import peers
+from surgsdk.training.data.dataset import Dataset
+from surgsdk.training.data.planning import plan_inputs, standardised
+from surgsdk.training.examples import Example
+from surgsdk.training.options import Options
 from surgsdk.trajectory import Trajectory
 
-_STEPS = 32
-_DRAWS = 2
-_PENALTY = 0.003  # as a share of the features' total variance
-_CHANCE = 0.05  # how far a group's mean features stray by chance, as a share of one recording's covariance
-_SHRINKAGE = 0.3
-_REWEIGHTINGS = 6
-_DOUBT = 0.5
+_PENALTY = 0.1  # where a recording's likeness to itself is 1
+_WIDTH = 3  # times the usual squared distance between two recordings, at which their likeness is 1 / e
+_MOST_REMEMBERED = 2000  # recordings, since the cost grows with their cube
+_FOLDS = 7
+_STRETCHES = np.geomspace(1, 8, 31)
 
 
 @dataclass(frozen=True)
 class Opinion:
     level: float  # the target's mean rating, from 0 to 1
-    ratings: Float64  # of each of its recordings
+    ratings: Float64  # of each of its recordings, pulled towards the source's mean as any regression's are
+    # On the source's people, each left out in turn: what undoes that pull best, and the error then, in points.
+    stretch: float
+    error: float
+    is_procedure: bool
 
 
-def consult(
-    inputs: Inputs, source: Sequence[Trajectory], ratings: Float64, target: Sequence[Trajectory], seed: int
-) -> Opinion:
+def consult(inputs: Inputs, source: Sequence[Example], target: Sequence[Trajectory], seed: int) -> Opinion:
     """Only the tools and extra channels of `inputs` count."""
-    inputs = replace(raw(inputs), view=STROKE, rate=Inputs.rate, steps=_STEPS)
-    rated, unrated = ([inputs.motion(each).windows(0) for each in group] for group in (source, target))
-    inputs = standardised(inputs, rated)
-    known = normalised(inputs, rated)
-    level = _level(*_features(known, normalised(inputs, unrated), seed), ratings)
-    shifted = normalised(aligned(inputs, rated, ratings, unrated, level), unrated)
-    x, unknown = _features(known, shifted, seed)
-    covariance = x.T @ x / len(x) + _PENALTY * x.shape[1] * np.eye(x.shape[1])
-    slopes = np.linalg.solve(covariance, x.T @ ratings / len(x))
-    return Opinion(level, np.clip(ratings.mean() + unknown @ slopes, 0, 1))
+    count = min(len(source), _MOST_REMEMBERED)
+    source = [source[index] for index in np.linspace(0, len(source) - 1, count).round().astype(int)]
+    both = [*(example.trajectory for example in source), *target]
+    inputs = _measuring(inputs, both[:count])
+    stroke = replace(inputs, view=STROKE, steps=convolutions.STEPS)
+    measures = _of_each(both, lambda each: outline_of(inputs, each).traits)
+    windows = _of_each(both, lambda each: stroke.motion(each).windows(0)[0])
+
+    inputs = standardised(inputs, list(measures[:count, None, None]))
+    measures = (measures - inputs.mean) * inputs.gain
+    ratings = np.array([example.rating for example in source])
+    people = np.array([example.participant for example in source])
+    table = Table.of(inputs, Dataset(list(measures[:count, None, None]), ratings, people, np.ones(count)))
+    shares = trust(table)  # which leaves out what may be a person's build
+    trusted = measures[:, shares > 0].astype(np.float64)
+    level = level_of(trusted[:count], ratings, table.people, trusted[count:])
+
+    views = (trusted, shares[shares > 0]), (convolutions.features(windows, len(inputs.tools), seed), 1)
+    likeness = np.mean([_likeness(*view, ratings, level) for view in views], axis=0)
+
+    def predictions(known: Bool) -> Float64:
+        middle, gram = ratings[known].mean(), likeness[:count][known][:, known]
+        weights = np.linalg.solve(gram + _PENALTY * np.eye(len(gram)), ratings[known] - middle)
+        return np.asarray(middle + likeness[:, known] @ weights)
+
+    folds = (table.people if table.person_count > 1 else np.arange(count)) % _FOLDS
+    unseen = np.zeros(count)
+    for left_out in np.unique(folds)[:, None] == folds:
+        unseen[left_out] = predictions(~left_out)[:count][left_out]
+    errors = [np.abs(stretched(unseen, stretch, ratings) - ratings).mean() for stretch in _STRETCHES]
+    stretch, predicted = float(_STRETCHES[np.argmin(errors)]), predictions(np.ones(count, bool))[count:]
+    return Opinion(level, predicted, stretch, 10 * float(min(errors)), table.is_procedure)
 
 
-def _features(source: Float32, target: Float32, seed: int) -> tuple[Float64, Float64]:
-    """Centred on the source, and scaled over both, so that one that differs between them counts for less."""
-    both, random = np.concatenate([source, target]), np.random.default_rng(seed)
-    one_family = dict.fromkeys(KERNELS, 0) | {"path": both.shape[2]}
-    values = features([conv for _ in range(_DRAWS) for conv in draw(one_family, both, random)], both)
-    values = (values - values[: len(source)].mean(0)) / (values.std(0) + 1e-3)
-    return values[: len(source)], values[len(source) :]
+def stretched(predicted: Float64, stretch: float, ratings: Float64) -> Float64:
+    """Away from the mean of these ratings."""
+    return np.asarray(np.clip(ratings.mean() + stretch * (predicted - ratings.mean()), 0, 1))
 
 
-def _level(source: Float64, target: Float64, ratings: Float64) -> float:
-    """The target's mean rating, judged by how far its features have moved in the way that skill moves them.
+def _likeness(features: Float64, shares: Float64 | int, ratings: Float64, level: float) -> Float64:
+    """Of each row to each rated one, which come first. The rest are centred on those of their own level."""
+    count = len(ratings)
+    if not features.size:
+        return np.ones((len(features), count))
+    scaled = features * shares / (features.std(0) + 1e-3)  # so that one that has moved counts for less
+    scaled[count:] += scaled[peers(ratings, level)].mean(0) - scaled[count:].mean(0)
+    distances = euclidean_distances(scaled, scaled[:count], squared=True)
+    return np.asarray(np.exp(-distances / (_WIDTH * np.median(distances[:count]) + 1e-9)))
 
-    It is a robust regression: a feature that has moved in some other way has met the new device or task, and
-    counts for less. The more of them have, the less a small difference from the source's level is believed.
-    """
-    scale = source.std(0) + 1e-3
-    moved, differences = target.mean(0) / scale, ratings - ratings.mean()
-    per_rating = differences @ source / scale / (differences @ differences)
-    residuals = source / scale - np.outer(differences, per_rating)
-    covariance = residuals.T @ residuals / len(residuals)
-    chance = _CHANCE * ((1 - _SHRINKAGE) * covariance + _SHRINKAGE * np.diag(covariance.diagonal() + 1e-3))
-    change = 0.0
-    for _ in range(_REWEIGHTINGS):
-        unexplained = np.square(moved - change * per_rating)
-        votes = np.linalg.solve(chance + np.diag(unexplained), per_rating)
-        votes /= votes @ per_rating + 1e-12
-        change = float(votes @ moved)
-    doubt = _DOUBT * unexplained.mean() * (votes @ covariance @ votes)
-    return float(np.clip(ratings.mean() + change**3 / (change**2 + doubt + 1e-12), 0, 1))
+
+def _measuring(inputs: Inputs, trajectories: Sequence[Trajectory]) -> Inputs:
+    """The default recipe's inputs, with only such channels as the model takes, which the target must have."""
+    planned = plan_inputs(trajectories, Options())
+    rests = dict(zip(planned.extras, planned.resting[1:], strict=True))
+    extras = tuple(name for name in inputs.extras if name in rests)
+    resting = np.array([planned.resting[0], *(rests[name] for name in extras)], np.float32)
+    return replace(planned, tools=inputs.tools, extras=extras, resting=resting)
+
+
+def _of_each(trajectories: Sequence[Trajectory], find: Callable[[Trajectory], Float32]) -> Float32:
+    """A recording that the model's own view takes, but not this one, stands as the average of the others."""
+    found = {}
+    for index, trajectory in enumerate(trajectories):
+        with suppress(Error):
+            found[index] = find(trajectory)
+    if not found:
+        raise Error("None of the recordings has motion that can be measured.")
+    average = np.mean(list(found.values()), axis=0)
+    return np.array([found.get(index, average) for index in range(len(trajectories))], np.float32)

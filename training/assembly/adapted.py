@@ -1,17 +1,18 @@
 """The parts of an adapted model other than its network: guards, interval, experts' ranges and provenance."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from surgsdk.arrays import Float64
-from surgsdk.model.file import Guards, Model
-from surgsdk.model.traits import Outline
+from surgsdk.model.file import Model
+from surgsdk.model.traits import Outline, traits_of
 from surgsdk.training.assembly.calibration import Calibration
 from surgsdk.training.assembly.trained import expert_range, experts, max_seconds, typical
 from surgsdk.training.data.screening import Screened
-from surgsdk.training.guards import fit_guards
+from surgsdk.training.guards import fit_experience, fit_guards, folds_of
 from surgsdk.training.predictions import expected_score
 
 
@@ -42,27 +43,33 @@ def for_target(
         "adapted": facts | {"recordings": len(ratings), "mean_score": round(10 * float(ratings.mean()), 2)},
     }
     provenance = replace(model.provenance, typical=typical(target.outlines), facts=facts)
+    # The limits take in all of the target, and as much variety around it as the source has.
+    outlines = target.outlines + _moved(source.outlines, target.outlines)
+    people = [example.participant for example in target.examples + source.examples]
+    trajectories = [example.trajectory for example in target.examples]
+    traits = np.array([outline.traits for outline in outlines], np.float64)
     return replace(
         model,
         scoring=scoring,
-        guards=_guards(model, source, target),
-        experience=None,
-        items=(),
+        guards=fit_guards(model.inputs, model.network, trajectories, outlines, people),
+        experience=fit_experience(traits_of(model.inputs), traits, traits[:0], folds_of(people)),
         provenance=provenance,
+        pooling=None,
+        items=(),
     )
 
 
-def _guards(model: Model, source: Screened, target: Screened) -> Guards:
-    """Limits that take in all of the target, and as much variety around it as the source has."""
-    usual, own = (
-        [np.median(column, axis=0) for column in zip(*group.outlines, strict=True)]
+def _moved(source: Sequence[Outline], target: Sequence[Outline]) -> list[Outline]:
+    """The source's motions, as they would be around the target's usual one and through its tracker."""
+    old, new = (
+        Outline._make(np.median(each, axis=0) for each in zip(*group, strict=True))
         for group in (source, target)
     )
-    ratios = np.divide(own[:-1], np.maximum(usual[:-1], 1e-9))
-    moved = [
-        Outline._make([*(np.array(outline[:-1]) * ratios), outline.traits + own[-1] - usual[-1]])
-        for outline in source.outlines
+    return [
+        new._replace(
+            duration=outline.duration * new.duration / old.duration,
+            size=outline.size * new.size / old.size,
+            traits=outline.traits + new.traits - old.traits,
+        )
+        for outline in source
     ]
-    people = [example.participant for example in target.examples + source.examples]
-    trajectories = [example.trajectory for example in target.examples]
-    return fit_guards(model.inputs, model.network, trajectories, target.outlines + moved, people)

@@ -72,6 +72,8 @@ def safeguards(table: Table) -> Costs:
 
 def trust(table: Table) -> Float64:
     """From 0 to 1, how far each measure may be believed to show skill, and not the person or the tracker."""
+    if table.settled_trust is not None:
+        return table.settled_trust
     counts = np.bincount(table.people)
     means = np.array([table.values[table.people == person].mean(0) for person in range(len(counts))])
     within = np.square(table.values - means[table.people]).sum(0) / (table.values.var(0) + 1e-12)

@@ -24,6 +24,7 @@ class Table:
     # The same motions through other trackers, and the row of each.
     retakes: Float64
     retaken: Int64
+    settled_trust: Float64 | None = None  # in each measure, where these rows do not say whose they are
 
     @classmethod
     def of(cls, inputs: Inputs, data: Dataset) -> Self:

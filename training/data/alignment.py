@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import softmax
 
-from surgsdk import _runtime
 from surgsdk.arrays import Float32, Float64
 from surgsdk.model.inputs import Inputs
 from surgsdk.training.data.planning import standardised
@@ -25,8 +24,8 @@ def aligned(
 
     Matching the whole source would turn a class of novices into average performers.
     """
-    peers = standardised(inputs, [source[index] for index in _draw(ratings, level)])
-    return restandardised(inputs, peers, target, _USUAL_CHANGE)
+    like = standardised(inputs, [source[index] for index in peers(ratings, level)])
+    return restandardised(inputs, like, target, _USUAL_CHANGE)
 
 
 def restandardised(inputs: Inputs, like: Inputs, target: Sequence[Float32], usual_change: float) -> Inputs:
@@ -45,16 +44,7 @@ def restandardised(inputs: Inputs, like: Inputs, target: Sequence[Float32], usua
     return replace(inputs, mean=mean, gain=inputs.gain * stretch)
 
 
-def normalised(inputs: Inputs, windows: Sequence[Float32]) -> Float32:
-    """Raw windows of the stroke view, as one array."""
-    limit = _runtime.CHANNEL_LIMIT
-    clamped: Float32 = np.clip(
-        (np.concatenate(windows) - inputs.mean) * inputs.gain, -limit, limit, dtype=np.float32
-    )
-    return clamped
-
-
-def _draw(ratings: Float64, level: float) -> list[int]:
+def peers(ratings: Float64, level: float) -> list[int]:
     """Indices, with repeats, of recordings whose mean rating is as near `level` as mild weights can bring it."""
     order = np.argsort(ratings, kind="stable")
     candidates = softmax(np.outer(_TILTS, ratings[order]), axis=1)
