@@ -1,6 +1,7 @@
 """The float networks, their training, and their integer form."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,11 +14,12 @@ from surgsdk.model import codec, layers
 torch = pytest.importorskip("torch")
 
 from surgsdk.training.data.dataset import Dataset  # noqa: E402
-from surgsdk.training.neural import FloatNetwork, fit, int8_shifts, modules, quantise  # noqa: E402
+from surgsdk.training.neural import FloatNetwork, fit, fitting, int8_shifts, modules, quantise, transfer  # noqa: E402
+from surgsdk.training.neural.choosing import EpochChoices  # noqa: E402
 from surgsdk.training.neural.descent import descend  # noqa: E402
 from surgsdk.training.neural.folding import fold  # noqa: E402
 from surgsdk.training.neural.networks import pad  # noqa: E402
-from surgsdk.training.neural.schedule import SCHEDULES  # noqa: E402
+from surgsdk.training.neural.schedule import SCHEDULES, TRANSFERS  # noqa: E402
 from surgsdk.training.options import Options  # noqa: E402
 
 pytestmark = pytest.mark.slow
@@ -160,9 +162,44 @@ def test_the_paper_recipe_keeps_its_best_epoch_and_not_its_last():
         torch.manual_seed(0)
         network = FloatNetwork("skill", 3, widths=SMALL["skill"])
         schedule = replace(SCHEDULES["paper", "skill"], epochs=epochs, batch=4)
-        assert descend(network, data, contrary, schedule, Options()) == 1
-        stored.append(network.to_bytes())
+        choices = EpochChoices(network, contrary, schedule)
+        descend(network, data, schedule, Options(), (), choices.consider)
+        assert choices.kept.epoch == 1
+        stored.append(choices.kept.network.to_bytes())
     assert stored[0] == stored[1]
+
+
+def test_the_ratings_that_choose_the_epoch_do_not_move_their_own_unseen_scores(monkeypatch):
+    data = shaky_waves()
+    monkeypatch.setattr(fitting, "_validation", lambda data, seed: np.isin(data.participants, ["0", "1"]))
+    own = data.participants == "0"
+    # This person outweighs the other, and so decides the epoch.
+    data = replace(data, weights=np.where(own, 9.0, 1.0))
+    contrary = replace(data, ratings=np.where(own, 1 - data.ratings, data.ratings))
+    options = Options("skill", "paper", epochs=20, widths=SMALL["skill"])
+    first, second = fit(data, options), fit(contrary, options)
+    assert first.report["kept_epoch"] > second.report["kept_epoch"]
+    assert np.isfinite(first.unseen_scores[own]).all()
+    np.testing.assert_array_equal(first.unseen_scores[own], second.unseen_scores[own])
+
+
+def test_the_ratings_that_choose_how_to_fine_tune_do_not_move_their_own_unseen_scores(monkeypatch):
+    data, options = shaky_waves(people=3), Options("cut", classes=2, epochs=15, widths=(4, 4))
+    still, firm = (replace(TRANSFERS[0], rate=rate) for rate in (0, 0.05))
+    monkeypatch.setattr(fitting, "TRANSFERS", (still, firm))
+    torch.manual_seed(0)
+    model = SimpleNamespace(weights=FloatNetwork("cut", 3, 2, options.widths).to_bytes())
+    own = data.participants == "0"
+    contrary = replace(data, ratings=np.where(own, 1 - data.ratings, data.ratings))
+    first, second = (transfer(model, each, options) for each in (data, contrary))
+    assert [
+        FloatNetwork.from_bytes(each.weights)
+        .head[-1]
+        .linear.weight.equal(FloatNetwork.from_bytes(model.weights).head[-1].linear.weight)
+        for each in (first, second)
+    ] == [False, True]
+    assert np.isfinite(first.unseen_scores).all()
+    np.testing.assert_array_equal(first.unseen_scores[own], second.unseen_scores[own])
 
 
 def test_a_seed_repeats_exactly_and_leaves_the_callers_generator_alone():

@@ -1,16 +1,15 @@
 """The training loop."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from copy import deepcopy
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from surgsdk.arrays import Float32
+from surgsdk.arrays import Float32, Float64
 from surgsdk.errors import Error
 from surgsdk.output.progress import track
 from surgsdk.training.data.dataset import Dataset
@@ -26,12 +25,12 @@ _LARGEST_NOISE = 0.03
 def descend(
     network: FloatNetwork,
     training: Dataset,
-    validation: Dataset,
     schedule: Schedule,
     options: Options,
-    frozen: Sequence[nn.Module] = (),
-) -> int:
-    """Trains the network in place, leaves it on the CPU, and returns the epoch that it kept."""
+    frozen: Sequence[nn.Module],
+    after_epoch: Callable[[int], None],
+) -> None:
+    """Trains the network in place, and leaves it on the CPU."""
     device = find_device(options.device)
     network.to(device)
     for layer in frozen:
@@ -40,8 +39,6 @@ def descend(
     batches = math.ceil(len(windows) / schedule.batch)
     learned = [parameter for parameter in network.parameters() if parameter.requires_grad]
     optimiser = torch.optim.Adam(learned, schedule.rate, weight_decay=schedule.weight_decay, fused=True)
-    kept: int = schedule.epochs
-    lowest, best = math.inf, network.state_dict()
     with _denormals_flushed():
         for epoch in track(range(schedule.epochs), "Training", show=options.progress):
             network.train()
@@ -55,15 +52,18 @@ def descend(
                 with torch.autocast("cpu", enabled=_has_bfloat16(device)):
                     outputs = network(_dithered(x, real), real)
                 optimiser.zero_grad()
-                torch.autograd.backward(_loss(outputs.float(), labels[batch], weights[batch]))
+                torch.autograd.backward(_losses(outputs.float(), labels[batch], weights[batch]).mean())
                 optimiser.step()
-            if schedule.published and len(validation):
-                loss = _validation_loss(network, validation, schedule, device)
-                if loss < lowest:
-                    lowest, kept, best = loss, epoch + 1, deepcopy(network.state_dict())
-    network.load_state_dict(best)
+            after_epoch(epoch + 1)
     network.cpu().eval()
-    return kept
+
+
+def recording_losses(network: FloatNetwork, data: Dataset, schedule: Schedule) -> Float64:
+    """Each summed over its windows, with dropout off."""
+    windows, labels, weights = _by_window(data, network.classes, schedule, torch.device("cpu"))
+    losses = _losses(network.infer(windows)[1].cpu(), labels, weights).numpy()
+    owners = np.repeat(np.arange(len(data)), [len(windows) for windows in data.windows])
+    return np.asarray(np.bincount(owners, losses), np.float64)
 
 
 def _by_window(
@@ -93,13 +93,8 @@ def _dithered(x: Tensor, real: Tensor | None) -> Tensor:
     return x + (noise if real is None else noise * real[..., None])
 
 
-def _loss(outputs: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
-    return (functional.cross_entropy(outputs, labels, reduction="none") * weights).mean()
-
-
-def _validation_loss(network: FloatNetwork, data: Dataset, schedule: Schedule, device: torch.device) -> float:
-    windows, labels, weights = _by_window(data, network.classes, schedule, device)
-    return float(_loss(network.infer(windows)[1], labels, weights))
+def _losses(outputs: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
+    return functional.cross_entropy(outputs, labels, reduction="none") * weights
 
 
 def find_device(name: str) -> torch.device:

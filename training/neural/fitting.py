@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import torch
@@ -13,6 +14,7 @@ from surgsdk.arrays import Bool, Float32, Float64
 from surgsdk.model import layers
 from surgsdk.model.file import Model
 from surgsdk.training.data.dataset import Dataset, Fitted
+from surgsdk.training.neural.choosing import EpochChoices, folds_by_person
 from surgsdk.training.neural.descent import descend
 from surgsdk.training.neural.networks import FloatNetwork
 from surgsdk.training.neural.quantising import quantise
@@ -21,7 +23,6 @@ from surgsdk.training.options import Options
 from surgsdk.training.predictions import expected_score, predict
 
 _VALIDATION_SHARE = 0.2
-_TRANSFER_FOLDS = 3
 
 
 def fit(data: Dataset, options: Options) -> Fitted:
@@ -43,23 +44,33 @@ def refit(model: Model, data: Dataset, options: Options, penalty: float | None =
 
 
 def transfer(model: Model, data: Dataset, options: Options) -> Fitted:
-    """Retrains a model's last layers on all of the data, in the way that does best on people left out."""
-    folds = np.unique(data.participants, return_inverse=True)[1] % _TRANSFER_FOLDS
+    """Retrains a model's last layers on all of the data, in the way that does best on people left out.
 
-    def run(schedule: Schedule, held_out: Bool) -> Fitted:
+    To test that, others are left out of the choice too.
+    """
+    folds = folds_by_person(data)
+    every_fold = frozenset(folds.tolist())
+
+    @cache
+    def run(schedule: Schedule, known: frozenset[int]) -> Fitted:
         with _seeded(options.seed):
             network = FloatNetwork.from_bytes(model.weights)
+            held_out = ~np.isin(folds, list(known))
             return _fit(network, data, schedule, options, held_out, network.first_layers())
 
-    def unseen_scores(schedule: Schedule) -> Float64:
-        scores = np.full(len(data), np.nan)
-        for fold in np.unique(folds) if folds.any() else ():
-            scores[folds == fold] = run(schedule, folds == fold).unseen_scores[folds == fold]
-        return scores
+    def error(schedule: Schedule, known: frozenset[int]) -> float:
+        return sum(
+            np.square(run(schedule, known - {fold}).unseen_scores - 10 * data.ratings)[folds == fold].sum()
+            for fold in (known if len(known) > 1 else ())
+        )
 
-    trials = {schedule: unseen_scores(schedule) for schedule in TRANSFERS}
-    best = min(trials, key=lambda schedule: np.nansum(np.square(trials[schedule] - 10 * data.ratings)))
-    return replace(run(best, np.zeros(len(data), bool)), unseen_scores=trials[best])
+    def best(known: frozenset[int]) -> Fitted:
+        return run(min(TRANSFERS, key=lambda schedule: error(schedule, known)), known)
+
+    unseen = np.full(len(data), np.nan)
+    for fold in every_fold if folds.any() else ():
+        unseen[folds == fold] = best(every_fold - {fold}).unseen_scores[folds == fold]
+    return replace(best(every_fold), unseen_scores=unseen)
 
 
 def int8_shifts(network: FloatNetwork, quantised: layers.Network, windows: Sequence[Float32]) -> Float64:
@@ -82,15 +93,19 @@ def _fit(
     windows = [window for recording in training.windows for window in recording]
     batches = math.ceil(len(windows) / schedule.batch)
     epochs = options.epochs or max(schedule.epochs, schedule.fewest_steps // batches)
-    kept = descend(network, training, validation, replace(schedule, epochs=epochs), options, frozen)
-    quantised = quantise(network, windows)
+    schedule = replace(schedule, epochs=epochs)
+    choices = EpochChoices(network, validation, schedule)
+    descend(network, training, schedule, options, frozen, choices.consider)
+    integer = cache(lambda chosen: quantise(chosen, windows))
     scores = np.full(len(data), np.nan)
-    if len(validation):
-        scores[held_out] = expected_score(predict(quantised, validation.windows)[0])
+    for fold, choice in choices.by_others:
+        probabilities, _ = predict(integer(choice.network), validation.where(fold).windows)
+        scores[np.flatnonzero(held_out)[fold]] = expected_score(probabilities)
+    network, quantised = choices.kept.network, integer(choices.kept.network)
     shifts = int8_shifts(network, quantised, validation.windows or training.windows)
     report = {
         "epochs": epochs,
-        "kept_epoch": kept,
+        "kept_epoch": choices.kept.epoch,
         "widths": list(network.widths),
         "validation_participants": len(set(validation.participants)),
         "int8_shift": {"mean": float(shifts.mean()), "worst": float(shifts.max())},
