@@ -1,6 +1,6 @@
 """What `adapt` and `finetune` gain, on people of whom the source's model knows nothing."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -19,7 +19,7 @@ from surgsdk.simulate import Faults, Style, simulate_cut
 from surgsdk.training.adaptation import adapt
 from surgsdk.training.examples import Example
 from surgsdk.training.finetune import finetune
-from surgsdk.training.options import Options, Recipe
+from surgsdk.training.options import Options
 from surgsdk.training.predictions import expected_score, predict
 from surgsdk.training.train import train
 
@@ -48,28 +48,33 @@ HALVES: dict[str, Callable[[list[str]], list[str]]] = {
     "even": lambda people: people[1::2],
     "first half": lambda people: people[: len(people) // 2],
     "second half": lambda people: people[len(people) // 2 :],
+    # No default was chosen with these two in view.
+    "odd pairs": lambda people: people[::4] + people[1::4],
+    "even pairs": lambda people: people[2::4] + people[3::4],
 }
 FEW = 20
 DRAWS = 2  # of those few, since which they are matters more than the method
 
 
 def default_model(seeds: range, _jobs: int | None) -> None:
-    _devices("the default model", Options(), "auto", seeds)
+    _devices("the default model", Options(), seeds, product(DEVICES, HALVES))
 
 
 def skill_network(seeds: range, _jobs: int | None) -> None:
-    _devices("--arch skill", Options("skill"), "auto", seeds)
+    _devices("--arch skill", Options("skill"), seeds, product(DEVICES, HALVES))
 
 
 def as_published(seeds: range, _jobs: int | None) -> None:
-    _devices("the paper's network and self-training", Options("skill", "paper"), "paper", seeds)
+    cases = product(["Vicon to Kinect"], ["odd", "even"])
+    _devices("the paper's network and self-training", Options("skill", "paper"), seeds, cases)
 
 
 def harder_tasks(seeds: range, _jobs: int | None) -> None:
-    runs = [dict(_levels(Options(seed=seed))) for seed in seeds]
-    rows = [[name, *map(over_seeds, zip(*(run[name] for run in runs), strict=True))] for name in runs[0]]
     header = ["Target", "Source's ratings", "Its ratings", "Scores before", "After", "MAE before", "After"]
-    table("Mean scores of a target that does worse than the source", header, rows)
+    for title, options in ("the default model", Options()), ("--arch skill", Options("skill")):
+        runs = [dict(_levels(replace(options, seed=seed))) for seed in seeds]
+        rows = [[name, *map(over_seeds, zip(*(run[name] for run in runs), strict=True))] for name in runs[0]]
+        table(f"A target that does worse than the source, with {title}", header, rows)
 
 
 def other_tasks(seeds: range, _jobs: int | None) -> None:
@@ -82,13 +87,14 @@ def other_tasks(seeds: range, _jobs: int | None) -> None:
     )
 
 
-def _devices(title: str, options: Options, recipe: Recipe, seeds: range) -> None:
+def _devices(title: str, options: Options, seeds: range, cases: Iterable[tuple[str, str]]) -> None:
     rows = []
-    for (direction, (source, target)), half in product(DEVICES.items(), HALVES):
+    for direction, half in cases:
+        source, target = DEVICES[direction]
         runs, unrated = [], _people(target, half)[1]
         for seed in seeds:
             old = _model(source, half, replace(options, seed=seed))
-            new = _adapted(old, _people(source, half)[0], unrated, Options(recipe=recipe, seed=seed))
+            new = _adapted(old, _people(source, half)[0], unrated, Options(recipe=options.recipe, seed=seed))
             scores = [_scores(model, unrated) for model in (old, new)]
             before, after = (np.abs(each - _ratings(unrated)).mean() for each in scores)
             right = [np.mean((each > 5) == (_ratings(unrated) > 5)) for each in scores]

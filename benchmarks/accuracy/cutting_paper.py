@@ -76,22 +76,24 @@ def last_epoch(seeds: range, _jobs: int | None) -> None:
     """Suite `paper` spares a fifth of the people to choose an epoch, which with few people can cost more."""
     rows = []
     for name in REAL:
-        runs = []
-        for seed in seeds:
-            scores, rated = [], []
-            for fold in range(FOLDS[name]):
-                training, held_out = split(load(name), fold, FOLDS[name])
-                known, unknown = _sampled([training, held_out], seed)
-                *_, [probabilities] = _cnn(known, [unknown], seed)
-                scores += list(_scores(unknown, probabilities, len(held_out)))
-                rated += [10 * example.rating for example in held_out]
-            runs.append(_agreement(np.array(scores), np.array(rated)))
+        runs = [
+            _agreement(*np.hstack([_held_out(name, fold, seed) for fold in range(FOLDS[name])]))
+            for seed in seeds
+        ]
         rows.append([name, *map(over_seeds, zip(*runs, strict=True))])
     table(
         "The cutting paper's CNN, on all training people and at its last epoch",
         ["Data", "MAE", "Spearman"],
         rows,
     )
+
+
+def _held_out(name: str, fold: int, seed: int) -> Float64:
+    """Two rows: the last epoch's scores, and the ratings."""
+    training, held_out = split(load(name), fold, FOLDS[name])
+    known, unknown = _sampled([training, held_out], seed)
+    *_, [probabilities] = _cnn(known, [unknown], seed)
+    return np.array([_scores(unknown, probabilities, len(held_out)), [10 * each.rating for each in held_out]])
 
 
 def _table(seed: int) -> Iterator[tuple[tuple[str, str], list[float]]]:
@@ -185,7 +187,7 @@ def _classifiers(training: Windows, others: Sequence[Windows], classes: int) -> 
         [rbf_kernel(each, flat[0], gamma / flat[0].shape[1]) for each in flat] for gamma in (0.25, 1, 4)
     )
     return [
-        [votes(LogisticRegression(C=c, max_iter=2000), flat) for c in (0.001, 0.01, 0.1, 1)],
+        [votes(LogisticRegression(alpha=a, max_iter=2000), flat) for a in (1000, 100, 10, 1)],
         [votes(KNeighborsClassifier(k), flat) for k in (1, 5, 15)],
         [votes(SVC(C=c, kernel="precomputed"), kernel) for kernel in kernels for c in (1, 10, 100)],
     ]

@@ -97,6 +97,18 @@ def test_a_group_of_novices_stays_novices(options, settings, offset):
     assert scores(replace(model, inputs=naive), novices).mean() > 4
 
 
+@pytest.mark.parametrize("zoom", [0.1, 0.5, 8])
+def test_motion_of_another_size_is_taken_neither_for_waiting_nor_for_another_level(zoom):
+    target = [
+        replace(each, trajectory=changed(each.trajectory, position=zoom * each.trajectory.position))
+        for each in cohort(1)
+    ]
+    found = scores(adapt(model_of("default"), cohort(0), unrated(target)), target)
+    ratings = np.array([10 * example.rating for example in target])
+    assert abs(found.mean() - ratings.mean()) < 1
+    assert np.corrcoef(found, ratings)[0, 1] > 0.8
+
+
 def test_a_model_adapted_to_a_device_that_rounds_positions_accepts_them():
     target = [changed(each, position=each.position.round(2)) for each in unrated(other_device()[:20])]
     adapted = adapt(model_of("default"), cohort(0), target, PAPER, Settings(rounds=0))
@@ -166,7 +178,7 @@ def test_re_standardising_undoes_a_large_change_of_origin_and_scale():
 
 
 def test_the_paper_recipe_takes_the_k_most_certain_recordings_each_round():
-    model, target, journal = model_of("skill"), unrated(other_device()[:25]), Journal()
+    model, target, journal = model_of("default"), unrated(other_device()[:25]), Journal()
     start = surgsdk.Scorer.load(adapt(model, cohort(0), target, PAPER, Settings(rounds=0)).to_bytes())
     adapt(model, cohort(0), target, PAPER, Settings(k=10, rounds=1), journal)
     [first] = journal.rounds

@@ -9,6 +9,7 @@ import numpy as np
 
 from surgsdk.errors import Error, listing
 from surgsdk.model.file import Model
+from surgsdk.model.inputs import Inputs
 from surgsdk.motion.units import other_units
 from surgsdk.training import families
 from surgsdk.training.adaptation.journal import Journal
@@ -16,7 +17,7 @@ from surgsdk.training.adaptation.rounds import Job, judge, learn_from_teacher, s
 from surgsdk.training.adaptation.settings import Settings
 from surgsdk.training.adaptation.teacher import consult
 from surgsdk.training.assembly.adapted import for_target
-from surgsdk.training.data.alignment import aligned
+from surgsdk.training.data.alignment import aligned, zoomed
 from surgsdk.training.data.screening import Screened, extents, screen, screen_examples
 from surgsdk.training.examples import Example
 from surgsdk.training.options import Options
@@ -43,15 +44,17 @@ def adapt(
         model = retrained.described(model.provenance.description)
         families.check(model, trajectories, options)  # it may take other channels than it did
     rated = screen_examples(model.inputs, source)
-    unrated = _screen_target(model, rated, target)
+    zoom = extents(_screen_target(model.inputs, rated, target).outlines)[0] / extents(rated.outlines)[0]
+    inputs = zoomed(model.inputs, zoom)
+    unrated = _screen_target(inputs, rated, target)
     for reason in rated.skipped + unrated.skipped:
         journal.say(f"Left out {reason}")
 
     data = rated.dataset(model.inputs, options.seed)
     usable = [example.trajectory for example in unrated.examples]
-    opinion = consult(model.inputs, rated.examples, usable, options.seed)
-    windows = rated.raw_windows(model.inputs), unrated.raw_windows(model.inputs)
-    inputs = aligned(model.inputs, windows[0], data.ratings, windows[1], opinion.level)
+    opinion = consult(model.inputs, rated.examples, usable, zoom, options.seed)
+    windows = rated.raw_windows(model.inputs), unrated.raw_windows(inputs)
+    inputs = aligned(inputs, windows[0], data.ratings, windows[1], opinion.level)
     job = Job(data, unrated.dataset(inputs, options.seed), opinion, options, settings)
 
     names = [each.trajectory.source or f"recording {each.participant}" for each in unrated.examples]
@@ -75,11 +78,11 @@ def adapt(
     return finished
 
 
-def _screen_target(model: Model, source: Screened, target: Sequence[Trajectory]) -> Screened:
+def _screen_target(inputs: Inputs, source: Screened, target: Sequence[Trajectory]) -> Screened:
     """Nobody knows the target's ratings or its people, so each recording stands for a person of its own."""
     if not target:
         raise Error("The target has no recordings.")
-    outlines, skipped = screen(model.inputs, target)
+    outlines, skipped = screen(inputs, target)
     if len(outlines) < (needed := max(_FEWEST_RECORDINGS, math.ceil(len(target) / 2))):
         summary = (
             f"{len(outlines)} of the target's {len(target)} recordings can be used, and {needed} are needed."

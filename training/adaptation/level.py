@@ -10,11 +10,12 @@ _DISTRUST = 3  # of a measure, for each unit of its squared move that skill does
 _REWEIGHTINGS = 6
 
 
-def level_of(source: Float64, ratings: Float64, people: Int64, target: Float64) -> float:
+def level_of(source: Float64, ratings: Float64, people: Int64, target: Float64, by_size: Float64) -> float:
     """By how far the target's standardised measures have moved in the way that skill moves the source's.
 
-    It is a robust regression: a measure that has moved in some other way counts for less. A change of level
-    that is within its own error, or within the one that a single person of the source gives, is not believed.
+    It is a robust regression: a measure counts for less if it has moved in some other way, or as far as the
+    motion's size alone would move it, which `by_size` gives. A change of level that is within its own error, or
+    within the one that a single person of the source gives, is not believed.
     """
     differences, moved = ratings - ratings.mean(), target.mean(0) - source.mean(0)
     per_rating = differences @ source / (differences @ differences)
@@ -23,7 +24,7 @@ def level_of(source: Float64, ratings: Float64, people: Int64, target: Float64) 
     chance = _CHANCE * ((1 - _SHRINKAGE) * covariance + _SHRINKAGE * np.diag(covariance.diagonal() + 1e-3))
     change = 0.0
     for _ in range(_REWEIGHTINGS):
-        unexplained = np.square(moved - change * per_rating)
+        unexplained = np.square(moved - change * per_rating) + np.square(by_size)
         votes = np.linalg.solve(chance + _DISTRUST * np.diag(unexplained), per_rating)
         variance = 1 / (votes @ per_rating + 1e-12)
         change = float(variance * votes @ moved)

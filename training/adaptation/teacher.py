@@ -6,6 +6,7 @@ recipe's measures and on random convolutions, so that no one change of device mo
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,7 +20,7 @@ from surgsdk.training.adaptation import convolutions
 from surgsdk.training.adaptation.level import level_of
 from surgsdk.training.costs.priors import trust
 from surgsdk.training.costs.table import Table
-from surgsdk.training.data.alignment import peers
+from surgsdk.training.data.alignment import peers, zoomed
 from surgsdk.training.data.dataset import Dataset
 from surgsdk.training.data.planning import plan_inputs, standardised
 from surgsdk.training.examples import Example
@@ -30,6 +31,7 @@ _PENALTY = 0.1  # where a recording's likeness to itself is 1
 _WIDTH = 3  # times the usual squared distance between two recordings, at which their likeness is 1 / e
 _MOST_REMEMBERED = 2000  # recordings, since the cost grows with their cube
 _FOLDS = 7
+_RESIZED = 40  # recordings
 _STRETCHES = np.geomspace(1, 8, 31)
 
 
@@ -43,24 +45,29 @@ class Opinion:
     is_procedure: bool
 
 
-def consult(inputs: Inputs, source: Sequence[Example], target: Sequence[Trajectory], seed: int) -> Opinion:
-    """Only the tools and extra channels of `inputs` count."""
+def consult(
+    inputs: Inputs, source: Sequence[Example], target: Sequence[Trajectory], zoom: float, seed: int
+) -> Opinion:
+    """Only the tools and extra channels of `inputs` count. The target's motion is `zoom` times the source's."""
     count = min(len(source), _MOST_REMEMBERED)
     source = [source[index] for index in np.linspace(0, len(source) - 1, count).round().astype(int)]
-    both = [*(example.trajectory for example in source), *target]
-    inputs = _measuring(inputs, both[:count])
-    stroke = replace(inputs, view=STROKE, steps=convolutions.STEPS)
-    measures = _of_each(both, lambda each: outline_of(inputs, each).traits)
-    windows = _of_each(both, lambda each: stroke.motion(each).windows(0)[0])
+    rated = [example.trajectory for example in source]
+    inputs = _measuring(inputs, rated)
+    sides = (inputs, rated), (zoomed(inputs, zoom), target)
+    measures = np.vstack([_of_each(*side, _measures) for side in sides])
+    windows = np.vstack([_of_each(*side, _window) for side in sides])
+    step = 1 + len(target) // _RESIZED
+    resized = _of_each(inputs, [_resized(each, 1 / zoom) for each in target[::step]], _measures)
 
     inputs = standardised(inputs, list(measures[:count, None, None]))
+    by_size = (measures[count::step] - resized).mean(0) * inputs.gain
     measures = (measures - inputs.mean) * inputs.gain
     ratings = np.array([example.rating for example in source])
     people = np.array([example.participant for example in source])
     table = Table.of(inputs, Dataset(list(measures[:count, None, None]), ratings, people, np.ones(count)))
     shares = trust(table)  # which leaves out what may be a person's build
     trusted = measures[:, shares > 0].astype(np.float64)
-    level = level_of(trusted[:count], ratings, table.people, trusted[count:])
+    level = level_of(trusted[:count], ratings, table.people, trusted[count:], by_size[shares > 0])
 
     views = (trusted, shares[shares > 0]), (convolutions.features(windows, len(inputs.tools), seed), 1)
     likeness = np.mean([_likeness(*view, ratings, level) for view in views], axis=0)
@@ -104,12 +111,29 @@ def _measuring(inputs: Inputs, trajectories: Sequence[Trajectory]) -> Inputs:
     return replace(planned, tools=inputs.tools, extras=extras, resting=resting)
 
 
-def _of_each(trajectories: Sequence[Trajectory], find: Callable[[Trajectory], Float32]) -> Float32:
+def _resized(trajectory: Trajectory, factor: float) -> Trajectory:
+    resized = copy(trajectory)
+    with np.errstate(all="ignore"):  # lost poses may hold anything
+        resized.position = factor * trajectory.position
+    return resized
+
+
+def _measures(inputs: Inputs, trajectory: Trajectory) -> Float32:
+    return outline_of(inputs, trajectory).traits
+
+
+def _window(inputs: Inputs, trajectory: Trajectory) -> Float32:
+    return np.asarray(replace(inputs, view=STROKE, steps=convolutions.STEPS).motion(trajectory).windows(0)[0])
+
+
+def _of_each(
+    inputs: Inputs, trajectories: Sequence[Trajectory], find: Callable[[Inputs, Trajectory], Float32]
+) -> Float32:
     """A recording that the model's own view takes, but not this one, stands as the average of the others."""
     found = {}
     for index, trajectory in enumerate(trajectories):
         with suppress(Error):
-            found[index] = find(trajectory)
+            found[index] = find(inputs, trajectory)
     if not found:
         raise Error("None of the recordings has motion that can be measured.")
     average = np.mean(list(found.values()), axis=0)

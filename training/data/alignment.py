@@ -44,6 +44,13 @@ def restandardised(inputs: Inputs, like: Inputs, target: Sequence[Float32], usua
     return replace(inputs, mean=mean, gain=inputs.gain * stretch)
 
 
+def zoomed(inputs: Inputs, zoom: float) -> Inputs:
+    """For motion this many times as large, so that a finer task is not taken for waiting."""
+    resting = inputs.resting.copy()
+    resting[:1] *= zoom
+    return replace(inputs, resting=resting)
+
+
 def peers(ratings: Float64, level: float) -> list[int]:
     """Indices, with repeats, of recordings whose mean rating is as near `level` as mild weights can bring it."""
     order = np.argsort(ratings, kind="stable")
