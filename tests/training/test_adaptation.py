@@ -184,7 +184,7 @@ def test_the_paper_recipe_takes_the_k_most_certain_recordings_each_round():
     [first] = journal.rounds
     results = [start.score(trajectory) for trajectory in target]
     assert first.recordings == list(np.argsort([result.uncertainty for result in results])[:10])
-    assert first.labels == [10 * np.argmax(results[index].probabilities) for index in first.recordings]
+    assert first.labels == [2 * np.argmax(results[index].probabilities) for index in first.recordings]
 
 
 def test_an_interrupted_run_resumes_and_gives_the_same_model(tmp_path):

@@ -9,6 +9,7 @@ from surgsdk import _runtime
 from surgsdk.arrays import Float64, Int64
 from surgsdk.model import codec, layers
 from surgsdk.model.file import Model
+from surgsdk.model.inputs import MEASURES, STROKE
 from surgsdk.output.progress import track
 from surgsdk.training import families
 from surgsdk.training.adaptation.journal import Journal, Round
@@ -61,8 +62,9 @@ class Verdicts:
 def judge(model: Model, job: Job) -> Verdicts:
     """By MC-dropout in the runtime. It is the bare network, so nothing is refused as unfamiliar."""
     network = _runtime.Network(codec.encode(_with_dropout(model.network, job.settings.dropout)))
+    own = slice(1 if model.inputs.view in (STROKE, MEASURES) else None)  # the rest are retakes
     moments = [
-        network.predict(windows, job.settings.passes, job.options.seed) for windows in job.target.windows
+        network.predict(windows[own], job.settings.passes, job.options.seed) for windows in job.target.windows
     ]
     return Verdicts(
         np.array([mean.mean(0) for mean, _ in moments], float),

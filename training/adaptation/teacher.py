@@ -54,8 +54,8 @@ def consult(
     rated = [example.trajectory for example in source]
     inputs = _measuring(inputs, rated)
     sides = (inputs, rated), (zoomed(inputs, zoom), target)
-    measures = np.vstack([_of_each(*side, _measures) for side in sides])
-    windows = np.vstack([_of_each(*side, _window) for side in sides])
+    measures = np.vstack([_of_each(own, group, _measures) for own, group in sides])
+    windows = np.vstack([_of_each(own, group, _window) for own, group in sides])
     step = 1 + len(target) // _RESIZED
     resized = _of_each(inputs, [_resized(each, 1 / zoom) for each in target[::step]], _measures)
 
@@ -69,8 +69,10 @@ def consult(
     trusted = measures[:, shares > 0].astype(np.float64)
     level = level_of(trusted[:count], ratings, table.people, trusted[count:], by_size[shares > 0])
 
-    views = (trusted, shares[shares > 0]), (convolutions.features(windows, len(inputs.tools), seed), 1)
-    likeness = np.mean([_likeness(*view, ratings, level) for view in views], axis=0)
+    convolved = convolutions.features(windows, len(inputs.tools), seed)
+    likeness = (
+        _likeness(trusted, shares[shares > 0], ratings, level) + _likeness(convolved, 1, ratings, level)
+    ) / 2
 
     def predictions(known: Bool) -> Float64:
         middle, gram = ratings[known].mean(), likeness[:count][known][:, known]
@@ -79,7 +81,8 @@ def consult(
 
     folds = (table.people if table.person_count > 1 else np.arange(count)) % _FOLDS
     unseen = np.zeros(count)
-    for left_out in np.unique(folds)[:, None] == folds:
+    for fold in np.unique(folds):
+        left_out = folds == fold
         unseen[left_out] = predictions(~left_out)[:count][left_out]
     errors = [np.abs(stretched(unseen, stretch, ratings) - ratings).mean() for stretch in _STRETCHES]
     stretch, predicted = float(_STRETCHES[np.argmin(errors)]), predictions(np.ones(count, bool))[count:]
