@@ -37,7 +37,7 @@ lock: $(VENV)/uv
 	  --no-annotate --custom-compile-command "make lock" --quiet --output-file $(LOCK) $(if $(UPGRADE),--upgrade)
 
 bench: peers
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(SUITES)
 
 accuracy: peers
 	$(BIN)/python -m benchmarks.accuracy

@@ -10,7 +10,8 @@ from benchmarks.speed import ROOT, machine, suites
 from benchmarks.speed.workloads import HEADLINE, SWEEP
 
 NETWORK_SUITES = ("warm", "cold", "avx-vnni", "avx2", "sweep")
-SUITES = (*NETWORK_SUITES, "job", "overhead", "threads", "startup", "reading", "archive")
+DEFAULT_MODEL_SUITES = ("job", "procedure", "default-network", "training", "evaluation")
+SUITES = (*NETWORK_SUITES, *DEFAULT_MODEL_SUITES, "overhead", "threads", "startup", "reading", "archive")
 
 
 @click.command(context_settings={"show_default": True})

@@ -1,23 +1,25 @@
-"""python -m benchmarks.engines: the cost of each call from C and from C#, and of a game's worst frame."""
+"""python -m benchmarks.engines: the cost of each call through each interface, and of a game's worst frame."""
 
 import os
 import runpy
 import subprocess
+import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import click
 import numpy as np
 from numpy.typing import NDArray
 
-from surgsdk.simulate import Faults, Style, simulate_cut
+from benchmarks.engines import calls, cases
+from benchmarks.speed import ROOT
+from benchmarks.speed.markdown import figure, table
+from benchmarks.speed.timing import race
+from surgsdk.formats import write_csv
 
 HERE = Path(__file__).parent
-ROOT = HERE.parents[1]
-MODEL = ROOT / "surgsdk/models/cut.surgmodel"
-# Skill and frames a second.
-CUTS = {"short": (0.9, 90.0), "long": (0.2, 240.0)}
-FRAME = [("time", "<f8"), ("position", "<f4", 3), ("rotation", "<f4", 4), ("valid", "<i4")]
+CALLS = ("A frame", "`score`", "`explain`", "`pool` of ten")
 
 
 def build(folder: Path) -> None:
@@ -35,15 +37,8 @@ def build(folder: Path) -> None:
     for name in ("Calls", "Frames"):
         options = ["-langversion:7.2", "-optimize", "-unsafe", f"-main:{name}", f"-out:{folder}/{name}.exe"]
         subprocess.run(["mcs", *options, *sources], check=True)
-
-
-def write_cut(path: Path, skill: float, rate: float) -> str:
-    rng = np.random.default_rng(6)
-    cut = simulate_cut(Faults.draw(skill, rng), Style.draw(rng), 6, rate).trajectory
-    assert cut.rotation is not None
-    rows = zip(cut.time, cut.position[:, 0], cut.rotation[:, 0], cut.valid[:, 0], strict=True)
-    np.array(list(rows), FRAME).tofile(path)
-    return f"{cut.duration:.1f} s at {rate:.0f} Hz"
+    web = [sys.executable, ROOT / "bindings/pack_web.py", "--output", folder]
+    subprocess.run(web, stdout=sys.stderr, check=True)
 
 
 def measure(folder: Path, *command: str | Path) -> NDArray[np.float64]:
@@ -51,21 +46,39 @@ def measure(folder: Path, *command: str | Path) -> NDArray[np.float64]:
 
 
 def report_calls(folder: Path, rounds: int) -> None:
-    print("\n| Simulated cut | Call | C | C# | C# adds |\n|---|---|--:|--:|--:|")
-    for name, (skill, rate) in CUTS.items():
-        described = write_cut(folder / name, skill, rate)
-        programs = (["./calls"], ["mono", "Calls.exe"])
-        times = [[measure(folder, *program, MODEL, name) for program in programs] for _ in range(rounds)]
-        for call, (c, csharp) in zip(("push", "score", "explain"), np.median(times, axis=0).T, strict=True):
-            unit, scale = ("ns", 1) if call == "push" else ("µs", 1000)
-            added = f"{csharp - c:.0f} ns" if call == "push" else f"{csharp / c - 1:.1%}"
-            print(
-                f"| {described} | {call} | {c / scale:.0f} {unit} | {csharp / scale:.0f} {unit} | {added} |"
-            )
+    programs = {
+        "C": [folder / "calls"],
+        "C#": ["mono", folder / "Calls.exe"],
+        "JavaScript": ["node", "--no-liftoff", HERE / "calls.mjs", ROOT / "build/web/package"],
+    }
+    rows, processes = [], {}
+    for make in (cases.cut, cases.incisions, cases.procedure):
+        scorer, trajectory = case = make()
+        home, name = (
+            cases.write(case, folder / make.__name__),
+            f"{make.__name__}, {trajectory.duration:.0f} s",
+        )
+        turns = [
+            [*(measure(home, *program) for program in programs.values()), calls.measure(case)]
+            for _ in range(rounds)
+        ]
+        scores, *costs = np.median(turns, axis=0).T
+        if not np.ptp(scores) < 1e-3:
+            raise click.ClickException(f"The interfaces give different scores: {scores}.")
+        rows += [[name, call, *map(figure, cost / 1e3)] for call, cost in zip(CALLS, costs, strict=True)]
+        write_csv(trajectory, home / "poses.csv")
+        verb = ["split", "--output", "attempts"] if scorer.needs_target else ["score", "--model", "model"]
+        command = [Path(sys.executable).with_name("surgsdk"), *verb, "poses.csv"]
+        processes[f"`{verb[0]}`: {name}"] = partial(
+            subprocess.run, command, cwd=home, check=True, capture_output=True
+        )
+    table("Each call: medians in µs", ["Simulated", "Call", *programs, "Python"], rows)
+    whole = [figure(timing.median / 1e3) for timing in race(processes, rounds).values()]
+    table("The command line, as a whole process: medians in ms", list(processes), [whole])
 
 
 def report_frames(folder: Path, actions: int) -> None:
-    action, nanoseconds = measure(folder, "mono", "Frames.exe", MODEL, "short", str(actions)).T
+    action, nanoseconds = measure(folder, "mono", "Frames.exe", "cut/model", "cut/frames", str(actions)).T
     print("\n| Main thread at 90 Hz | Frames | Median | 99th percentile | Worst |\n|---|--:|--:|--:|--:|")
     for label, chosen in (("First two actions", (action == 0) | (action == 1)), ("Later ones", action > 1)):
         cells = " | ".join(
@@ -76,10 +89,10 @@ def report_frames(folder: Path, actions: int) -> None:
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("--rounds", default=9, type=click.IntRange(1), help="Turns that C and C# each take.")
+@click.option("--rounds", default=3, type=click.IntRange(1), help="Turns that each interface takes.")
 @click.option("--actions", default=10, type=click.IntRange(3), help="Actions to play in real time.")
 def main(rounds: int, actions: int) -> None:
-    """It needs Linux, a C compiler, Mono and an otherwise idle machine."""
+    """It needs Linux, a C compiler, Mono, Node.js and an otherwise idle machine."""
     with tempfile.TemporaryDirectory() as temporary:
         build(Path(temporary))
         report_calls(Path(temporary), rounds)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 import surgsdk
-from benchmarks.speed.workloads import Workload
+from benchmarks.speed.workloads import Trained, Workload
 from surgsdk.model.file import Model
 from surgsdk.model.inputs import Inputs, Tool
 from surgsdk.simulate import Faults, Style, simulate_cut
@@ -26,6 +26,8 @@ def patient(model: Model) -> Model:
 
 def model_of(workload: Workload) -> Model:
     """The workload's network in a model, whose inputs are one position and as many extras as it takes."""
+    if isinstance(workload, Trained):
+        return workload.model
     model, motion = default_model(), recording(2)
     extras = {f"extra{index}": motion.time for index in range(workload.channels - 3)}
     ones, tools = np.ones(workload.channels, np.float32), (Tool(motion.tools[0], False, -1),)

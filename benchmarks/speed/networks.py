@@ -89,7 +89,11 @@ def warm(workloads: Sequence[Workload], rounds: int, lower_tiers: bool = True) -
 
 def cold(workloads: Sequence[Workload], rounds: int) -> None:
     races = [Field(workload).race(5 * rounds, cold=True) for workload in workloads]
-    table("Cold caches: median (p99) in µs", _header(races), _timing_rows(races))
+    compare("Cold caches: median (p99) in µs", races)
+
+
+def compare(title: str, races: list[Race]) -> None:
+    table(title, _header(races), _timing_rows(races))
 
 
 def sweep(workloads: Sequence[Workload], rounds: int) -> None:

@@ -29,7 +29,7 @@ def run(suite: str, settings: Settings) -> None:
         return
 
     from benchmarks import archive
-    from benchmarks.speed import jobs, networks, python_costs, reading, startup
+    from benchmarks.speed import default_network, jobs, networks, procedures, python_costs, reading, startup
 
     match suite:
         case "warm":
@@ -46,6 +46,18 @@ def run(suite: str, settings: Settings) -> None:
             networks.sweep(workloads, settings.rounds)
         case "job":
             jobs.whole_job(settings.rounds)
+        case "procedure":
+            procedures.procedure(settings.rounds)
+        case "default-network":
+            default_network.default_network(settings.rounds)
+        case "training":
+            from benchmarks.speed import rocket
+
+            rocket.training(settings.rounds)
+        case "evaluation":
+            from benchmarks.speed import rocket
+
+            rocket.evaluation()
         case "overhead":
             python_costs.overhead(settings.rounds)
         case "threads":

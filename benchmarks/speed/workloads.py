@@ -4,12 +4,14 @@ import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
 from benchmarks.speed import CACHE, ROOT
 from surgsdk.arrays import Float32
 from surgsdk.model import codec, layers
+from surgsdk.model.file import Model
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,21 @@ class Workload:
                     case layers.Dense():
                         total += repeats * layer.weight.size
         return self.windows * total
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trained(Workload):
+    """A model of the default recipe, whose network takes one vector of measures."""
+
+    model: Model
+
+    @classmethod
+    def of(cls, name: str, model: Model) -> Self:
+        return cls(name, "default", model.network.channels, 1, passes=model.scoring.passes, model=model)
+
+    @cached_property
+    def network(self) -> layers.Network:
+        return self.model.network
 
 
 HEADLINE = {

@@ -20,7 +20,7 @@ def load(network: layers.Network, sampled: bool) -> Run:
     @torch.inference_mode()
     def run(windows, *masks):
         start, kept = torch.from_numpy(windows)[None].permute(0, 3, 1, 2), map(torch.from_numpy, masks)
-        features = [_through(branch, start, kept) for branch in branches]
+        features = [_through(branch, start, kept) for branch in branches] or [start[..., 0].mT]
         samples = _through(head, torch.cat(features, 2), kept).softmax(2)
         if not sampled:
             return (samples[0].numpy(),)
