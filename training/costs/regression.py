@@ -52,11 +52,11 @@ def candidates(table: Table, index: Costs, gain: float, pulls: Sequence[Pull]) -
     design = (own - np.average(own, 0, table.weights)) * root[:, None]
     targets = (table.ratings - mean) / spread * root
     changes = columns(table.retakes) - own[table.retaken]
-    gram, moments = design.T @ design, design.T @ targets
+    moments = design.T @ targets
     # A measure that goes with the ratings by itself is the likelier to matter.
-    relevance = np.square(moments.clip(0)) / (gram.diagonal() * (root @ root) + 1e-12)
+    relevance = np.square(moments.clip(0)) / (np.square(design).sum(0) * (root @ root) + 1e-12)
     relevance = relevance[1:] + _LEAST_CORRELATION**2
-    gram += _STEADINESS * (root @ root) / max(len(changes), 1) * changes.T @ changes
+    rows = np.vstack([design, np.sqrt(_STEADINESS * (root @ root) / max(len(changes), 1)) * changes])
 
     found = []
     for pull in pulls:
@@ -65,7 +65,7 @@ def candidates(table: Table, index: Costs, gain: float, pulls: Sequence[Pull]) -
             continue
         used = slice(1 if np.isinf(pull.rest) else None)
         penalties = np.r_[pull.gain, pull.rest * relevance.sum() / max(len(relevance), 1) / relevance]
-        system = gram[used, used] + np.diag(penalties[used])
+        system = _Ridge(rows[:, used], penalties[used])
         weights = np.zeros(len(moments))
         aimed = targets
         for _ in range(pull.rounds):
@@ -94,7 +94,28 @@ def _hinges(table: Table) -> Costs:
     return total(parts)
 
 
-def _solve_non_negative(gram: Float64, moments: Float64, free: Bool) -> Float64:
+class _Ridge:
+    """Penalised normal equations. With fewer rows than weights, they are solved for the rows, which is quicker."""
+
+    def __init__(self, rows: Float64, penalties: Float64) -> None:
+        self.rows, self.penalties = rows, penalties
+        self.gram = rows.T @ rows + np.diag(penalties) if len(rows) >= len(penalties) else None
+
+    def times(self, weights: Float64) -> Float64:
+        if self.gram is not None:
+            return self.gram @ weights
+        return self.rows @ weights @ self.rows + self.penalties * weights
+
+    def solve(self, free: Bool, moments: Float64) -> Float64:
+        """For the free weights, with the others at zero."""
+        if self.gram is not None:
+            return np.asarray(dposv(self.gram[np.ix_(free, free)], moments[free])[1])
+        rows, eased = self.rows[:, free], moments[free] / self.penalties[free]
+        scaled = rows / self.penalties[free]
+        return np.asarray(eased - dposv(scaled @ rows.T + np.eye(len(rows)), rows @ eased)[1] @ scaled)
+
+
+def _solve_non_negative(system: _Ridge, moments: Float64, free: Bool) -> Float64:
     """Least squares with no weight below zero, by block pivoting from a guess at which are above it.
 
     SciPy's nnls frees one weight at a time, and takes several times as long.
@@ -103,8 +124,8 @@ def _solve_non_negative(gram: Float64, moments: Float64, free: Bool) -> Float64:
     while True:
         weights = np.zeros(len(moments))
         if free.any():
-            weights[free] = dposv(gram[np.ix_(free, free)], moments[free])[1]
-        wrong = np.flatnonzero(np.where(free, weights, gram @ weights - moments) < -1e-9)
+            weights[free] = system.solve(free, moments)
+        wrong = np.flatnonzero(np.where(free, weights, system.times(weights) - moments) < -1e-9)
         if not len(wrong):
             return weights.clip(0)
         fewest, patience = (len(wrong), _PATIENCE) if len(wrong) < fewest else (fewest, patience - 1)
