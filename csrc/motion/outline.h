@@ -26,13 +26,13 @@ Pauses pauses(const Frames& frames);
 // In the views of the networks. In the other, the traits are the measures.
 inline constexpr std::array kSharedTraits{"duration", "size", "speed", "noise"};
 inline constexpr std::array kToolTraits{"reach",
-                                 "breadth",
-                                 "depth",
-                                 "winding",
-                                 "roughness",
-                                 "turning",
-                                 "distance from the first tool",
-                                 "motion against the first tool"};
+                                        "breadth",
+                                        "depth",
+                                        "winding",
+                                        "roughness",
+                                        "turning",
+                                        "distance from the first tool",
+                                        "motion against the first tool"};
 
 int trait_count(const Inputs& inputs);
 

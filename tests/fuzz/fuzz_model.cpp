@@ -17,7 +17,8 @@ void use(const support::Model& model) {
   const support::Stream stream = support::open(model, support::kCutSeconds + 1, 60);
   if (!stream) return;
   const float path[] = {0, 1, -0.4F, 0.1F, 1, -0.4F}, up[] = {0, 1, 0};
-  if (surgsdk_model_needs_target(model.get()) != 0) surgsdk_stream_set_target(stream.get(), 0, path, 2, up, 1);
+  if (surgsdk_model_needs_target(model.get()) != 0)
+    surgsdk_stream_set_target(stream.get(), 0, path, 2, up, 1);
   for (int frame = 0; frame <= 30 * support::kCutSeconds; ++frame) {
     const std::vector<surgsdk_pose> poses(info.tools, support::cut_pose(frame / 30.0));
     const std::vector<float> extras(info.extras, static_cast<float>(frame % 2));
