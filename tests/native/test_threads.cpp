@@ -37,7 +37,9 @@ TEST_CASE("a reader gets whole, consecutive frames of one action, however the wr
   for (int copies = 0, attempt = 0; copies < 500; ++attempt) {
     if (attempt % 64 == 0) std::this_thread::yield();
     const double last_seconds = attempt % 2 == 0 ? 0 : 20;
-    if (ring.copy_to(frames, last_seconds) != SURGSDK_OK || frames.count < 2) continue;
+    motion::Ring::Range range{};
+    if (ring.find(last_seconds, range) != SURGSDK_OK || ring.copy_to(frames, range) != SURGSDK_OK) continue;
+    if (frames.count < 2) continue;
     ++copies;
     const auto poses = frames.column(0);
     torn += last_seconds == 0 && frames.time[0] != 0 ? 1 : 0;
