@@ -105,12 +105,26 @@ struct Words {
   }
 };
 
+// Whether `interpret` would leave it as it is: it has no blank at either end, is longer than any spelling of
+// a number in words, such as -infinity, and has a sign that no number in digits has.
+bool is_plainly_text(std::string_view text) {
+  constexpr size_t kLongestSpelling = 9;
+  const auto is_visible = [](char c) { return c > ' ' && c <= '~'; };
+  const auto is_foreign = [=](char c) {
+    return is_visible(c) && (c < '0' || c > '9') && c != '.' && c != '-' && c != '+' && c != '_' &&
+           c != 'e' && c != 'E';
+  };
+  return text.size() > kLongestSpelling && is_visible(text.front()) && is_visible(text.back()) &&
+         std::ranges::any_of(text, is_foreign);
+}
+
 // Steps over a cell of text, with its quotes if it has any. Null where only the csv module can tell its end.
 const char* take_text(const char* at, const char* end, char separator, std::string_view& text) {
   const bool quoted = *at == '"';
   const char* first = quoted ? at + 1 : at;
-  const char* stop = std::find(first, end, quoted ? '"' : separator);
-  text = {first, stop};
+  text = {first, end};
+  text = text.substr(0, text.find(quoted ? '"' : separator));
+  const char* stop = first + text.size();
   if ((quoted && stop == end) || (separator == ' ' && text.find('\t') != std::string_view::npos))
     return nullptr;
   return quoted ? stop + 1 : stop;
@@ -182,7 +196,8 @@ py::object parse_numbers(std::string_view text, int header_lines, char separator
     Words& found = words[column];
     if (found.texts.empty()) continue;
     found.codes.resize(rows, -1);
-    texts[py::int_(column)] = py::make_tuple(Array<int32_t>(rows, found.codes.data()), found.texts);
+    texts[py::int_(column)] = py::make_tuple(Array<int32_t>(rows, found.codes.data()), found.texts,
+                                             std::ranges::all_of(found.texts, is_plainly_text));
   }
   return py::make_tuple(values, texts);
 }

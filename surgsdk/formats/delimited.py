@@ -43,8 +43,9 @@ def read_table(text: str, header: Header | None = None) -> Table:
         table = Table(
             header.layout, header.names, parsed[0], {}, lambda row: f"line {header.lines + row + 1}"
         )
-        for column, (codes, texts) in parsed[1].items():
-            if words := interpret(Words(codes, texts), table.values[:, column]):
+        for column, (codes, texts, is_plainly_text) in parsed[1].items():
+            cells = Words(codes, texts)
+            if words := cells if is_plainly_text else interpret(cells, table.values[:, column]):
                 if has_decimal_commas:
                     words = Words(words.codes, [text.replace(".", ",") for text in words.texts])
                 table.words[column] = words

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import surgsdk
 from surgsdk import _runtime
 from surgsdk.formats import ReadOptions, write_csv
+from surgsdk.formats.cells import Words, interpret
 from surgsdk.formats.options import CHOICES
 from surgsdk.scoring.check import check
 from surgsdk.sheets import read_sheet
@@ -66,6 +67,20 @@ PIECES = [
 def test_the_fast_path_reads_numbers_as_python_does(cells):
     values, words = _runtime.parse_numbers(",".join([*cells, "é:"]), 0, ",", len(cells) + 1, 1)
     assert values[0, :-1].tolist() == list(map(float, cells)) and words[len(cells)][1] == ["é:"]
+
+
+@given(
+    st.sampled_from(
+        ["-Infinity", "-nan(ind)", "1_000_000_000", "\u22121.23456789e+10", "\u0661" * 10, "+1.2345678E9"]
+    )
+    | st.text("01_.e-+:x\t\xa0", min_size=8, max_size=12)
+)
+def test_the_fast_path_calls_plain_only_text_that_needs_no_interpreting(cell):
+    _, words = _runtime.parse_numbers(f"1,{cell},2027-01-05 09:30", 0, ",", 3, 1)
+    assert words.pop(2)[2]
+    for codes, texts, is_plain in words.values():
+        kept = interpret(Words(codes, texts), np.full(1, np.nan))
+        assert not is_plain or (kept and kept.texts == texts)
 
 
 @st.composite
