@@ -95,7 +95,7 @@ TEST_CASE("a file that is no good model says why") {
   CHECK(status_of(bytes, bytes.size() - 1) == SURGSDK_MODEL_DAMAGED);
   ++bytes[bytes.size() / 2];
   CHECK(status_of(bytes, bytes.size()) == SURGSDK_MODEL_DAMAGED);
-  ++bytes[8];
+  bytes[8] = 100;  // the format's version
   CHECK(status_of(bytes, bytes.size()) == SURGSDK_MODEL_TOO_NEW);
   ++bytes[0];
   CHECK(status_of(bytes, bytes.size()) == SURGSDK_NOT_A_MODEL);
