@@ -23,7 +23,7 @@ _EPOCHS_PER_PAPER_ROUND = 10
 _SOURCE_WEIGHT = 0.25  # of a rated recording, where one of the target has 1
 # That the teacher is right and the model wrong, before their errors on the source are compared. A network is
 # the easier thrown by new people, and no fit to a few people has been seen to beat a procedure's prior.
-_ODDS_AGAINST = {"network": 9, "stroke": 2, "procedure": 0.2}
+_ODDS_AGAINST = {"network": 3, "stroke": 2, "procedure": 0.2}
 _MOST_EVIDENCE = 4  # in people, beyond the first two, on whom the model's error was measured
 # A network goes on for about this many windows, within these epochs.
 _WINDOWS, _EPOCHS = 25_000, (5, 60)
