@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -13,6 +14,13 @@ settings.register_profile("long", max_examples=1_000_000, deadline=None)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(autouse=True)
+def _collect_garbage_again():
+    """The score command freezes the collector, as its process is about to end. This one goes on."""
+    yield
+    gc.unfreeze()
 
 
 @pytest.fixture(scope="session")

@@ -102,11 +102,11 @@ def test_a_cluster_gives_the_same_result_though_a_worker_is_killed_midway(exampl
 
 
 def test_networks_trained_in_one_workers_threads_do_not_disturb_each_other(examples):
-    def succeed(_):
+    def evaluated(_):
         return evaluate(examples[:24], TINY_NETWORK, folds=2, jobs=1)
 
     with ThreadPoolExecutor(2) as threads:
-        assert list(threads.map(run, range(2))) == [succeed(0)] * 2
+        assert list(threads.map(evaluated, range(2))) == [evaluated(0)] * 2
 
 
 def test_the_papers_classifiers_tell_apart_two_plain_classes(examples):

@@ -64,7 +64,3 @@ class Own:
 
     def coordination(self, one, other):
         return np.corrcoef(self.speed(one), self.speed(other))[0, 1]
-
-    def tremor(self, tool):
-        fast = self.position(tool, blur=0.1) - self.position(tool, blur=2)
-        return 1000 * np.sqrt(np.square(fast).sum(1).mean())

@@ -128,8 +128,8 @@ def test_a_shake_added_to_a_real_hand_is_found_and_sized(task):
         pytest.approx(start, abs=1),
         pytest.approx(start + 5, abs=1),
     )
-    own = Own(shaken, episode.start, episode.end).tremor("left")
-    assert numbers("tremor was # mm", episode.evidence)[0] == pytest.approx(own, rel=0.3)
+    planted = 1000 * np.sqrt(np.mean(np.square(shake[(time > episode.start) & (time < episode.end)])))
+    assert numbers("tremor was # mm", episode.evidence)[0] == pytest.approx(planted, rel=0.2)
 
 
 def test_classical_advice_is_true_and_never_judges_the_path_as_a_line(task):
