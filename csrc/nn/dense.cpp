@@ -1,5 +1,7 @@
 #include "nn/dense.h"
 
+#include <algorithm>
+
 namespace surgsdk::nn {
 
 Dense::Dense(bool relu, std::span<const float> weights, std::span<const float> bias, Arena& arena)
@@ -8,12 +10,19 @@ Dense::Dense(bool relu, std::span<const float> weights, std::span<const float> b
       floor_(relu ? 0 : -kernels::kLargest) {
   const auto transposed = arena.take<float>(weights.size() + kernels::kSlackLanes);
   const auto own_bias = arena.take<float>(outputs_);
+  constexpr size_t kSparse = 32;  // a term by itself costs less than this many in vectors
+  const size_t used = weights.size() - std::ranges::count(weights, 0.0F);
+  const auto terms = arena.take<Term>(used * kSparse <= weights.size() ? used : 0);
   if (arena.failed()) return;
   for (size_t output = 0; output < bias.size(); ++output) {
     own_bias[output] = bias[output];
     for (size_t k = 0, inputs = inputs_; k < inputs; ++k)
       transposed[k * outputs_ + output] = weights[output * inputs + k];
   }
+  for (int i = 0, found = 0; found < std::ssize(terms); ++i) {
+    if (transposed[i] != 0) terms[found++] = {i / outputs_, i % outputs_, transposed[i]};
+  }
+  terms_ = terms;
   weights_ = transposed.data();
   bias_ = own_bias.data();
 }
@@ -21,9 +30,11 @@ Dense::Dense(bool relu, std::span<const float> weights, std::span<const float> b
 // For one vector the lanes are the outputs, so weights and inputs trade places.
 void Dense::run(const Context& context, const float* input, float* output) const {
   std::copy_n(bias_, outputs_, output);
+  // Terms are added in the kernel's own order, and leave it only the clamping.
+  for (const Term& term : terms_) output[term.output] += input[term.input] * term.weight;
   context.kernels.affine({.rows = 1,
                           .columns = outputs_,
-                          .depth = inputs_,
+                          .depth = terms_.empty() ? inputs_ : 0,
                           .scalars = input,
                           .vectors = weights_,
                           .vector_pitch = outputs_,

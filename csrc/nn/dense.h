@@ -19,6 +19,11 @@ class Dense {
                  float* outputs) const;
 
  private:
+  struct Term {
+    int input, output;
+    float weight;
+  };
+
   [[nodiscard]] kernels::Affine start(Passes passes, float* outputs) const;
 
   int outputs_;
@@ -26,6 +31,8 @@ class Dense {
   float floor_;
   const float* weights_ = nullptr;  // inputs x outputs
   const float* bias_ = nullptr;
+  std::span<const Term>
+      terms_;  // where nearly all the weights are zero, as in the default recipe: the others
 };
 
 }  // namespace surgsdk::nn

@@ -100,3 +100,17 @@ def test_a_long_sequence_is_pooled_without_overflow():
     )
     short, long = (runtime.predict(np.full((1, steps, 16), 4))[0] for steps in (1000, 300_000))
     np.testing.assert_allclose(long, short, atol=1e-3)
+
+
+@examples
+@given(st.sampled_from([40, 65, 100]), sizes, st.booleans())
+def test_a_dense_layer_of_mostly_zeros_gives_the_bits_of_a_full_one(inputs, outputs, relu):
+    rng = np.random.default_rng(0)
+    layer, last = dense(rng, inputs, outputs, relu), dense(rng, outputs, 5)
+    kept = rng.permutation(layer.weight.size).reshape(layer.weight.shape) < layer.weight.size // 40
+    windows = rng.standard_normal((3, 1, inputs), np.float32)
+    sparse, full = (
+        load(network(inputs, head=[replace(layer, weight=np.where(kept, layer.weight, rest)), last]))
+        for rest in np.float32([0, 1e-30])
+    )
+    assert np.array_equal(sparse.predict(windows)[0], full.predict(windows)[0])
