@@ -57,13 +57,13 @@ Sums sum_over(const Track& track, int tool) {
 
 Pauses pauses(const Frames& frames) {
   Pauses found;
-  for (int row = 1; row < frames.count; ++row) {
-    const auto seconds = static_cast<float>(frames.time[row] - frames.time[row - 1]);
-    found.longest = std::max(found.longest, seconds);
-    for (int tool = 0; seconds > found.longest_moving && tool < frames.inputs.tool_count(); ++tool) {
-      const auto poses = frames.column(tool);
+  const auto seconds = [&](int row) { return static_cast<float>(frames.time[row] - frames.time[row - 1]); };
+  for (int row = 1; row < frames.count; ++row) found.longest = std::max(found.longest, seconds(row));
+  for (int tool = 0; tool < frames.inputs.tool_count(); ++tool) {
+    const auto poses = frames.column(tool);
+    for (int row = 1; row < frames.count; ++row) {
       if (length(poses[row].position() - poses[row - 1].position()) >= kLeastJump)
-        found.longest_moving = seconds;
+        found.longest_moving = std::max(found.longest_moving, seconds(row));
     }
   }
   return found;

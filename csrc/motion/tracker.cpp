@@ -36,16 +36,18 @@ void merge_repeated_times(Frames& frames) {
 }
 
 // One tool's position or rotation, each of which a tracker may update without the other.
+template <int FirstLane, int EndLane>
 class Updates {
  public:
-  Updates(Frames& frames, int tool, int first_lane, int end_lane)
-      : time_(frames.time), poses_(frames.column(tool)), first_lane_(first_lane), end_lane_(end_lane) {
-    int count = 0;
-    for (int row = 0; row < frames.count; ++row) {
-      if (is_tracked(poses_[row]) && (count == 0 || differ(frames.rows[count - 1], row)))
-        frames.rows[count++] = row;
+  Updates(Frames& frames, int tool) : time_(frames.time), poses_(frames.column(tool)) {
+    int* next = frames.rows.data();
+    const Cell* last = nullptr;
+    int row = 0;
+    for (const Cell& pose : poses_) {
+      if (is_tracked(pose) && (last == nullptr || differ(*last, pose))) *next++ = row, last = &pose;
+      ++row;
     }
-    rows_ = frames.rows.first(count);
+    rows_ = {frames.rows.data(), next};
   }
 
   // The mean time from one update to the next, while the tool moves.
@@ -65,7 +67,7 @@ class Updates {
   void undo_recentring(bool has_rotation, std::span<const std::span<Cell>> others) {
     bool is_moved = false;
     Rigid back;
-    for (int k = 1; k < size(); ++k) {
+    for (int k = first_long_step(); k < size(); ++k) {
       const auto pose = [&](int i) { return is_moved && i >= k ? back(poses_[rows_[i]]) : poses_[rows_[i]]; };
       if (k >= 2 && k + 1 < size() && is_recentring(k, pose)) {
         const Cell last = pose(k - 1);
@@ -86,6 +88,7 @@ class Updates {
   }
 
   void lose_frozen_poses() {
+    if (rows_.size() == poses_.size()) return;
     for (int k = 1; k < size(); ++k) {
       if (rows_[k] == rows_[k - 1] + 1 || wait(k) <= kLongestHold) continue;
       float usual = k > 1 ? step(k - 1) : 0;
@@ -103,7 +106,7 @@ class Updates {
         if (!is_tracked(poses_[row])) continue;
         const auto share = static_cast<float>((time_[row] - time_[from]) / wait(k));
         const Cell between = lerp(poses_[from], poses_[rows_[k]], share);
-        std::copy(between.lane + first_lane_, between.lane + end_lane_, poses_[row].lane + first_lane_);
+        std::copy(between.lane + FirstLane, between.lane + EndLane, poses_[row].lane + FirstLane);
       }
     }
   }
@@ -115,9 +118,17 @@ class Updates {
     return length((poses_[rows_[k]] - poses_[rows_[k - 1]]).position());
   }
 
-  [[nodiscard]] bool differ(int a, int b) const {
-    return !std::equal(poses_[a].lane + first_lane_, poses_[a].lane + end_lane_,
-                       poses_[b].lane + first_lane_);
+  static bool differ(const Cell& a, const Cell& b) {
+    return !std::equal(a.lane + FirstLane, a.lane + EndLane, b.lane + FirstLane);
+  }
+
+  static bool is_long(Vec3 stride) { return dot(stride, stride) >= kLeastRecentring * kLeastRecentring; }
+
+  // Long enough for a recentring. Most motion has none.
+  [[nodiscard]] int first_long_step() const {
+    int k = 1;
+    while (k < size() && !is_long(poses_[rows_[k]].position() - poses_[rows_[k - 1]].position())) ++k;
+    return k;
   }
 
   void move(std::span<Cell> poses, int k, const Rigid& back) const {
@@ -141,7 +152,7 @@ class Updates {
   [[nodiscard]] bool is_recentring(int k, Pose pose) const {
     const auto stride = [&](int i) { return pose(i).position() - pose(i - 1).position(); };
     const Vec3 jump = stride(k);
-    if (dot(jump, jump) < kLeastRecentring * kLeastRecentring) return false;
+    if (!is_long(jump)) return false;
     const Vec3 before = stride(k - 1), after = stride(k + 1);
     const float jolt = length(jump - (before + after) * 0.5F);
     if (jolt < kLeastRecentring || jolt < 2 * length(after - before) || wait(k) > kLongestHold) return false;
@@ -167,7 +178,6 @@ class Updates {
 
   std::span<const double> time_;
   std::span<Cell> poses_;
-  int first_lane_, end_lane_;
   std::span<const int> rows_;  // in which it differs from the row before
 };
 
@@ -185,13 +195,13 @@ void undo_tracker_faults(Frames& frames) {
     others[count++] = frames.column(tool);
   for (int tool = 0; tool < frames.inputs.tool_count(); ++tool) {
     const bool has_rotation = frames.inputs.tools[tool].has_rotation;
-    Updates positions(frames, tool, 0, 3);
+    Updates<0, 3> positions(frames, tool);
     // Rounded positions repeat because the tool is slow, and not the tracker.
     frames.update_interval[tool] = frames.rounding > 0 ? frame_interval : positions.interval(frame_interval);
     if (tool == 0 || !is_together) positions.undo_recentring(has_rotation, {others, count});
     positions.lose_frozen_poses();
     positions.spread();
-    if (has_rotation) Updates(frames, tool, 3, 7).spread();
+    if (has_rotation) Updates<3, 7>(frames, tool).spread();
   }
 }
 
