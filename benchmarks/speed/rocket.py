@@ -20,9 +20,9 @@ from surgsdk.training.examples import Example
 from surgsdk.training.options import Options
 from surgsdk.training.train import train
 
-# MiniRocket takes series of one length, and its time grows with that. The first is every frame of a 3-minute
-# trial, as we get it. The last is what the accuracy benchmark gives it.
-_STEPS = {"MiniRocket, every frame": 10800, "At 30 Hz": 5400, "On 128 steps": 128}
+# MiniRocket takes series of one length, and its time grows with that. The first sees a 3-minute trial at 30 Hz,
+# as we do. The second is what the accuracy benchmark gives it.
+_STEPS = {"MiniRocket at 30 Hz": 5400, "MiniRocket on 128 steps": 128}
 _HEADER = ["", "surgsdk", *(part for name in _STEPS for part in (name, "Lead"))]
 
 

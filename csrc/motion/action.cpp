@@ -152,6 +152,7 @@ Status Action::prepare(double last_seconds) {
   return SURGSDK_OK;
 }
 
+// NOLINTBEGIN(bugprone-unchecked-optional-access): there is either mended_, or course_ and measures_.
 Status Action::prepare_course(Ring::Range range) {
   const Status followed = course_->follow(ring, range, axes_, frames_);
   const auto& [seconds, loss, pauses, rounding] = course_->findings;
@@ -197,5 +198,6 @@ Windows& Action::cut_mended(double from, double to, uint64_t seed) {
   windows_.cut(*mended_, standard_, seed);
   return windows_;
 }
+// NOLINTEND(bugprone-unchecked-optional-access)
 
 }  // namespace surgsdk::motion

@@ -73,8 +73,14 @@ int skip_stops(const Cell* in, int count, float speed, float* clock, Poses out) 
   int written = 1;
   out.set(0, in[0], kPositionLanes);
   float now = clock[0] = 0;
+  // The time that passes in each step comes first, in loops that vectorise.
   for (int i = 1; i < count; ++i) {
-    const float passed = std::min(length((in[i] - in[i - 1]).position()) * kCourseRate / speed, 1.0F);
+    const Vec3 step = in[i].position() - in[i - 1].position();
+    clock[i] = dot(step, step);
+  }
+  for (int i = 1; i < count; ++i) clock[i] = std::min(std::sqrt(clock[i]) * kCourseRate / speed, 1.0F);
+  for (int i = 1; i < count; ++i) {
+    const float passed = clock[i];
     clock[i] = now += passed;
     const float beyond = now - static_cast<float>(written);
     if (beyond >= 0) out.set(written++, lerp(in[i], in[i - 1], beyond / passed), kPositionLanes);
@@ -215,9 +221,7 @@ void Course::describe_swerves(const Cell* poses, int count, const Steps& steps, 
   Poses finer(series_[0]), coarser(series_[1]);
   const int moving =
       skip_stops(poses, count, std::min(track.inputs.resting[0], kStoppedMetres), clock_.data(), finer);
-  const auto place_of = [&](int step) {
-    return std::min(static_cast<int>(clock_[step - offset_] + 0.5F), moving - 1);
-  };
+  const auto place_of = [&](int step) { return std::min(nearest_step(clock_[step - offset_]), moving - 1); };
   const int from = place_of(first);
   for (int scale = 0; scale < kScales; ++scale) {
     finer.blur_into(coarser, kPositionLanes, moving, kGaps[scale + 2]);

@@ -12,6 +12,9 @@ namespace surgsdk::motion {
 
 constexpr float kCourseRate = 30;
 
+// NOLINTNEXTLINE(bugprone-incorrect-roundings): a place is never negative, and lround is a call.
+inline int nearest_step(float place) { return static_cast<int>(place + 0.5F); }
+
 // The motion is blurred over about 0.07 s, and then over 0.13, 0.27 and 0.53 s: these are the scales.
 constexpr int kScales = 3;
 constexpr float kBlurVariances[kScales + 1] = {5, 14, 63, 259};  // in steps²

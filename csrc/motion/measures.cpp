@@ -101,8 +101,8 @@ Measures::Measures(const Inputs& inputs, int capacity, Arena& arena)
 }
 
 float Measures::write(const Course& course, const Core& core, std::span<float> out) {
-  first_ = static_cast<int>(core.start + 0.5F);
-  end_ = std::min(static_cast<int>(core.end + 0.5F) + 1, course.track.count);
+  first_ = nearest_step(core.start);
+  end_ = std::min(nearest_step(core.end) + 1, course.track.count);
   std::fill(&activity_[first_], &activity_[first_] + (end_ - first_), kLeastSpeed);
   for (int tool = 0; tool < inputs_.tool_count(); ++tool) {
     const float* speed = course.steps(tool).quick_speed;

@@ -2,38 +2,52 @@
 
 #include <algorithm>
 
+#include "motion/quad.h"
+
 namespace surgsdk::motion {
 namespace {
 
 // Integrates the straight lines between frames from one border of a step to the next, by trapezoids.
-void average(const double* time, std::span<const Cell> in, double interval, std::span<Cell> out) {
-  const double per_interval = 1 / interval;
-  const auto steps_to = [&](size_t frame) { return (time[frame] - time[0]) * per_interval; };
-  size_t next = 1;
+template <int Columns>
+void average(const Frames& frames, double interval, int first_column, Track& track) {
+  constexpr int kQuads = Columns * kLanes / 4;
+  const Cell* in[Columns];
+  Cell* out[Columns];
+  for (int i = 0; i < Columns; ++i) {
+    in[i] = frames.column(first_column + i).data();
+    out[i] = track.column(first_column + i).data();
+  }
+  const auto quad = [&](int frame, int q) { return load_quad(in[q / 2][frame].lane + q % 2 * 4); };
+  const double *time = frames.time.data(), start = time[0], per_interval = 1 / interval;
+  const auto steps_to = [&](int frame) { return (time[frame] - start) * per_interval; };
+  const int last_frame = frames.count - 1, last_step = track.count - 1;
+  int next = 1;
   double previous_at = 0;
   double next_at = steps_to(1);
   double at = 0;
-  // Cells are reached through pointers because compilers then add them as vectors, not lane by lane.
-  const Cell* value = in.data();
-  Cell last_border;
-  for (int step = 0; step + 1 < std::ssize(out); ++step) {
+  Quad value[kQuads];
+  for (int q = 0; q < kQuads; ++q) value[q] = quad(0, q);
+  for (int step = 0; step < last_step; ++step) {
     const double border = step + 0.5;
-    Cell& area = out[step] = {};
-    while (next_at < border && next + 1 < in.size()) {
-      area = area + (*value + in[next]) * static_cast<float>(next_at - at);
-      value = &in[next];
+    Quad area[kQuads] = {};
+    while (next_at < border && next < last_frame) {
+      for (int q = 0; q < kQuads; ++q) {
+        area[q] = area[q] + (value[q] + quad(next, q)) * static_cast<float>(next_at - at);
+        value[q] = quad(next, q);
+      }
       at = previous_at = next_at;
       next_at = steps_to(++next);
     }
     const float share = static_cast<float>(border - previous_at) / static_cast<float>(next_at - previous_at);
-    const Cell at_border = lerp(in[next - 1], in[next], share);
-    area = (area + (*value + at_border) * static_cast<float>(border - at)) * 0.5F;
-    last_border = at_border;
-    value = &last_border;
+    for (int q = 0; q < kQuads; ++q) {
+      const Quad at_border = quad(next - 1, q) + (quad(next, q) - quad(next - 1, q)) * share;
+      store_quad(out[q / 2][step].lane + q % 2 * 4,
+                 (area[q] + (value[q] + at_border) * static_cast<float>(border - at)) * 0.5F);
+      value[q] = at_border;
+    }
     at = border;
   }
-  out.front() = in.front();
-  out.back() = in.back();
+  for (int i = 0; i < Columns; ++i) out[i][0] = in[i][0], out[i][last_step] = in[i][last_frame];
 }
 
 }  // namespace
@@ -47,8 +61,9 @@ void resample(const Frames& frames, int steps, Track& track) {
   track.count = steps;
   track.interval = static_cast<float>(interval);
   track.origin = frames.origin;
-  for (int i = 0; i < frames.columns; ++i)
-    average(frames.time.data(), frames.column(i), interval, track.column(i));
+  // Two columns share the walk through the times, and still fit in registers.
+  for (int i = 0; i + 1 < frames.columns; i += 2) average<2>(frames, interval, i, track);
+  if (frames.columns % 2 != 0) average<1>(frames, interval, frames.columns - 1, track);
 }
 
 }  // namespace surgsdk::motion

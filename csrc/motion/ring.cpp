@@ -10,6 +10,13 @@ namespace {
 constexpr int kPoseWords = sizeof(surgsdk_pose) / sizeof(uint64_t);
 static_assert(sizeof(surgsdk_pose) == sizeof(Cell) && std::atomic<uint64_t>::is_always_lock_free);
 
+// Compilers do not unroll a loop of atomic accesses by themselves.
+template <class Move>
+void each_word_of_pose(Move move) {
+  static_assert(kPoseWords == 4);
+  move(0), move(1), move(2), move(3);
+}
+
 // By its bits, since comparing a NaN would trap in a host that has unmasked exceptions.
 bool is_finite(uint64_t double_bits) { return (double_bits >> 52U & 0x7ffU) != 0x7ffU; }
 
@@ -32,11 +39,11 @@ Status Ring::push(double time, const surgsdk_pose* poses, const float* extras) {
   Word* word = &words_[next_slot_ * frame_words_];
   (word++)->store(time_bits, std::memory_order_release);
   for (const surgsdk_pose& pose : std::span(poses, tools_)) {
-    for (int i = 0; i < kPoseWords; ++i) {
+    each_word_of_pose([&](int i) {
       uint64_t bits = 0;
       std::memcpy(&bits, reinterpret_cast<const std::byte*>(&pose) + i * sizeof bits, sizeof bits);
       (word++)->store(bits, std::memory_order_release);
-    }
+    });
   }
   for (int i = 0; i < extras_; ++i)
     (word++)->store(std::bit_cast<uint32_t>(extras[i]), std::memory_order_release);
@@ -68,16 +75,17 @@ void Ring::copy_rows(const Word* words, int from, int to, Frames& frames) const 
   });
   for (int tool = 0; tool < tools_; ++tool) {
     each_row(1 + tool * kPoseWords, [=, poses = frames.column(tool)](int row, const Word* word) {
-      for (int i = 0; i < kPoseWords; ++i) {
+      each_word_of_pose([=, lanes = poses[row].lane](int i) {
         const uint64_t bits = load(word + i);
-        std::memcpy(poses[row].lane + 2 * i, &bits, sizeof bits);
-      }
+        std::memcpy(lanes + 2 * i, &bits, sizeof bits);
+      });
     });
   }
   for (int i = 0; i < extras_; ++i) {
-    each_row(1 + tools_ * kPoseWords + i, [&](int row, const Word* word) {
-      frames.extra(i, row) = std::bit_cast<float>(static_cast<uint32_t>(load(word)));
-    });
+    each_row(1 + tools_ * kPoseWords + i,
+             [=, cells = frames.column(tools_ + i / kLanes)](int row, const Word* word) {
+               cells[row].lane[i % kLanes] = std::bit_cast<float>(static_cast<uint32_t>(load(word)));
+             });
   }
 }
 
