@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "motion/quad.h"
 #include "motion/rounding.h"
 #include "motion/tracker.h"
 
@@ -131,12 +132,10 @@ Status bridge(const Frames& frames, Rows& whole, Loss& loss, IsGood is_good, Fil
 }
 
 void move_to_origin(Frames& frames) {
-  const Cell first = frames.column(0)[0];
-  frames.origin = first.position();
+  frames.origin = frames.column(0)[0].position();
+  const Quad origin{frames.origin.x, frames.origin.y, frames.origin.z, 0};
   for (int tool = 0; tool < frames.inputs.tool_count(); ++tool) {
-    for (Cell& pose : frames.column(tool)) {
-      for (int axis = 0; axis < 3; ++axis) pose.lane[axis] -= first.lane[axis];
-    }
+    for (Cell& pose : frames.column(tool)) store_quad(pose.lane, load_quad(pose.lane) - origin);
   }
 }
 

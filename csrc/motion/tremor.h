@@ -20,27 +20,42 @@ class TremorMeter {
   // Takes the track's next step.
   Reading operator()(const Cell& pose) {
     const Quad moved = load_quad(pose.lane) - first_;
-    const float noise = power(bands_[5](bands_[4](bands_[3](moved)))) * per_noise_;
-    return {power(bands_[2](bands_[1](bands_[0](moved)))) * per_tremor_ - noise * kBandWidth, noise};
+    const float noise = power(above_(above_(above_(moved, stages_[0]), stages_[1]), stages_[2])) * per_noise_;
+    return {power(cutoffs_[2](cutoffs_[1](cutoffs_[0](moved)))) * per_tremor_ - noise * kBandWidth, noise};
   }
 
  private:
   static constexpr float kBandWidth = 8.3F;  // hertz of noise that pass for tremor
 
-  struct Biquad {
-    static Biquad high_pass(double hertz, double quality);
-    static Biquad low_pass(double hertz, double quality);
-    static Biquad band_pass(double hertz, double width);
+  // Biquads, whose taps on the input are so alike that they share products.
+  struct Memory {
+    Quad next{}, after{};
+  };
+
+  struct Cutoff {
+    static Cutoff high_pass(double hertz, double quality);
+    static Cutoff low_pass(double hertz, double quality);
 
     Quad operator()(Quad in) {
-      const Quad out = in * b0 + next + kDither;
-      next = in * b1 - out * a1 + after;
-      after = in * b2 - out * a2;
+      const Quad outer = in * b0, out = outer + memory.next + kDither;
+      memory = {in * b1 - out * a1 + memory.after, outer - out * a2};
       return out;
     }
 
-    float b0, b1, b2, a1, a2;
-    Quad next{}, after{};
+    float b0, b1, a1, a2;
+    Memory memory;
+  };
+
+  struct BandPass {
+    static BandPass around(double hertz, double width);
+
+    Quad operator()(Quad in, Memory& memory) const {
+      const Quad outer = in * b0, out = outer + memory.next + kDither;
+      memory = {memory.after - out * a1, out * minus_a2 - outer};
+      return out;
+    }
+
+    float b0, a1, minus_a2;
   };
 
   static float power(Quad axes) {
@@ -49,7 +64,9 @@ class TremorMeter {
   }
 
   Quad first_;
-  Biquad bands_[6];
+  Cutoff cutoffs_[3];
+  BandPass above_;
+  Memory stages_[3];
   float per_tremor_, per_noise_;
 };
 
