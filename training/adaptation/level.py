@@ -17,14 +17,15 @@ def level_of(source: Float64, ratings: Float64, people: Int64, target: Float64, 
     motion's size alone would move it, which `by_size` gives. A change of level that is within its own error, or
     within the one that a single person of the source gives, is not believed.
     """
-    differences, moved = ratings - ratings.mean(), target.mean(0) - source.mean(0)
+    # A magnifying tracker moves a measure by all of `by_size`, and a larger task may not move it at all.
+    differences, moved = ratings - ratings.mean(), target.mean(0) - source.mean(0) - by_size / 2
     per_rating = differences @ source / (differences @ differences)
     residuals = source - source.mean(0) - np.outer(differences, per_rating)
     covariance = residuals.T @ residuals / len(residuals)
     chance = _CHANCE * ((1 - _SHRINKAGE) * covariance + _SHRINKAGE * np.diag(covariance.diagonal() + 1e-3))
     change = 0.0
     for _ in range(_REWEIGHTINGS):
-        unexplained = np.square(moved - change * per_rating) + np.square(by_size)
+        unexplained = np.square(moved - change * per_rating) + np.square(by_size / 2)
         votes = np.linalg.solve(chance + _DISTRUST * np.diag(unexplained), per_rating)
         variance = 1 / (votes @ per_rating + 1e-12)
         change = float(variance * votes @ moved)

@@ -27,7 +27,7 @@ from surgsdk.training.examples import Example
 from surgsdk.training.options import Options
 from surgsdk.trajectory import Trajectory
 
-_PENALTY = 0.3  # where a recording's likeness to itself is 1
+_PENALTY = 0.2  # where a recording's likeness to itself is 1
 _WIDTH = 3  # times the usual squared distance between two recordings, at which their likeness is 1 / e
 _MOST_REMEMBERED = 2000  # recordings, since the cost grows with their cube
 _FOLDS = 7
