@@ -49,4 +49,4 @@ class EpochChoices:
 
 
 def folds_by_person(data: Dataset) -> Int64:
-    return np.unique(data.participants, return_inverse=True)[1] % _FOLDS
+    return np.asarray(np.unique(data.participants, return_inverse=True)[1] % _FOLDS)
