@@ -103,8 +103,8 @@ class _Ridge:
 
     def times(self, weights: Float64) -> Float64:
         if self.gram is not None:
-            return self.gram @ weights
-        return self.rows @ weights @ self.rows + self.penalties * weights
+            return np.asarray(self.gram @ weights)
+        return np.asarray(self.rows @ weights @ self.rows + self.penalties * weights)
 
     def solve(self, free: Bool, moments: Float64) -> Float64:
         """For the free weights, with the others at zero."""
