@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from functools import partial
 
 import numpy as np
@@ -117,7 +118,9 @@ def _unfair_and_fair(
 
 
 def _with(trajectory: Trajectory, **fields: object) -> Trajectory:
-    return Trajectory(**vars(trajectory) | fields)
+    changed = copy(trajectory)
+    vars(changed).update(fields)
+    return changed
 
 
 def _mapped(own: Trajectory, time: Float64, change: Callable[[Float64], Float64]) -> Trajectory:
