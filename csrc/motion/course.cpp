@@ -18,6 +18,7 @@ constexpr int kPadding = 2 * 14;
 constexpr int kSettling = 8;  // steps until a TremorMeter has forgotten that it began in mid-motion
 // A tool has stopped if in a second it moves less than this, and less than a waiting one sways.
 constexpr float kStoppedMetres = 0.005F;
+constexpr int kPause = 8;  // steps from beside a stop, within which it must last
 constexpr float kLeastSwerve = 2e-5F;
 constexpr float kLeastSpeed = 1e-4F;
 
@@ -79,8 +80,14 @@ int skip_stops(const Cell* in, int count, float speed, float* clock, Poses out) 
     clock[i] = dot(step, step);
   }
   for (int i = 1; i < count; ++i) clock[i] = std::min(std::sqrt(clock[i]) * kCourseRate / speed, 1.0F);
+  // The blur has made the edges of a pause slow, so the two steps to either side are skipped with it.
+  float earlier[kPause];
+  std::ranges::fill(earlier, 1.0F);
   for (int i = 1; i < count; ++i) {
-    const float passed = clock[i];
+    const float before =
+        std::max(earlier[(i + kPause - 2) % kPause], std::exchange(earlier[i % kPause], clock[i]));
+    const float after = std::max(clock[std::min(i + 2, count - 1)], clock[std::min(i + kPause, count - 1)]);
+    const float passed = std::min({before, clock[i], after});
     clock[i] = now += passed;
     const float beyond = now - static_cast<float>(written);
     if (beyond >= 0) out.set(written++, lerp(in[i], in[i - 1], beyond / passed), kPositionLanes);

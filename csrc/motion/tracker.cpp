@@ -15,6 +15,8 @@ constexpr float kMostUnshared = 0.25F;
 constexpr double kMostDropped = 7;       // frames, by a logger that does not say
 constexpr double kLeastHeldShare = 0.1;  // of the frames: fewer repeat by chance
 constexpr int kNeighbours = 6;
+constexpr int kAveraged = 4;  // steps to each side
+constexpr float kRatioInJitter = 2.8F;
 
 // Of frames with one time, each tool and channel keeps its last good value.
 void merge_repeated_times(Frames& frames) {
@@ -153,6 +155,7 @@ class Updates {
     const auto stride = [&](int i) { return pose(i).position() - pose(i - 1).position(); };
     const Vec3 jump = stride(k);
     if (!is_long(jump)) return false;
+    if (is_step_in_jitter(k, pose)) return true;
     const Vec3 before = stride(k - 1), after = stride(k + 1);
     const float jolt = length(jump - (before + after) * 0.5F);
     if (jolt < kLeastRecentring || jolt < 2 * length(after - before) || wait(k) > kLongestHold) return false;
@@ -168,6 +171,26 @@ class Updates {
       ++count;
     }
     return count > 0 && jolt > kRecentringRatio * std::sqrt(squares / static_cast<float>(count));
+  }
+
+  // Jitter hides the pace of single steps, so this takes several. A jitter's own jolt does not last.
+  template <class Pose>
+  [[nodiscard]] bool is_step_in_jitter(int k, Pose pose) const {
+    if (k <= kAveraged || k + kAveraged >= size() || wait(k) > 1.5 * wait(k - 1)) return false;
+    const auto between = [&](int from, int to) { return pose(to).position() - pose(from).position(); };
+    const Vec3 pace = (between(k - 1 - kAveraged, k - 1) + between(k, k + kAveraged)) * (0.5F / kAveraged);
+    const Vec3 jolt = between(k - 1, k) - pace;
+    if (!is_long(jolt) || length(jolt) < kMostDropped * length(pace)) return false;
+    Vec3 lasting = pace * -kAveraged;
+    float squares = 0;
+    for (int i = 1; i <= kAveraged; ++i) {
+      lasting = lasting + between(k - i, k + i - 1) * (1.0F / kAveraged);
+      for (const int at : {k - i, k + i})
+        squares += dot(between(at - 1, at) - pace, between(at - 1, at) - pace);
+    }
+    const float least = kRatioInJitter * std::sqrt(squares / (2 * kAveraged));
+    return std::min(length(jolt), length(lasting)) > std::max(least, kLeastRecentring) &&
+           length(lasting - jolt) < length(jolt) / 2;
   }
 
   template <class Pose>

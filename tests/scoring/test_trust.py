@@ -28,6 +28,7 @@ TRACKERS = {
     "45 Hz logged at 90": partial(alter.held, frames=2),
     "30 Hz logged at 90": partial(alter.held, frames=3),
     "a small recentring": partial(alter.recentred, metres=0.008),
+    "a recentring in jitter": lambda each: alter.jittery(alter.recentred(each, 0.012), 0.0008),
     "a large recentring": partial(alter.recentred, metres=0.4, radians=0.6),
     "a short freeze": partial(alter.frozen, frames=14),
 }

@@ -1,6 +1,7 @@
 """What the default recipe promises of every model that it trains."""
 
 import functools
+import runpy
 from dataclasses import replace
 
 import alterations as alter
@@ -15,10 +16,11 @@ from scipy.stats import spearmanr
 
 import surgsdk
 from surgsdk.model.caveats import caveats
+from surgsdk.sheets import read_sheet
 from surgsdk.simulate import Faults, Style, simulate_cut, simulate_procedures
 from surgsdk.training.costs.regression import _solve_non_negative
 from surgsdk.training.demonstrations import train_on_demonstrations
-from surgsdk.training.examples import Example
+from surgsdk.training.examples import Example, load_examples
 from surgsdk.training.finetune import finetune
 from surgsdk.training.picking import pick
 from surgsdk.training.train import train
@@ -287,3 +289,12 @@ def test_one_recording_of_each_person_teaches_more_than_the_prior():
     ]
     quick, slow = scores(train(examples), [reach(random, seconds=seconds) for seconds in (2.3, 4.7)])
     assert quick > slow + 4
+
+
+@pytest.mark.slow
+def test_pauses_do_not_pass_for_care_in_real_tracing(shared):
+    pauses = runpy.run_path(str(shared / "accuracy/battery.py"))["pauses"]
+    examples = load_examples(read_sheet(shared / "data/tracing/labels.csv", (0, 2)))
+    model, unseen = train(examples[:300]), recordings(examples[300::3])
+    halting = [pauses(each, None, count=5, seconds=0.5) for each in unseen]
+    assert np.mean(scores(model, halting) > scores(model, unseen) + 0.3) < 0.05

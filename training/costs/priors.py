@@ -22,7 +22,7 @@ _UNDOUBTED = {
     "rotation": 0.002,
     "swerve": 0.002,
     "winding": 0.005,
-    "hesitation": 0.02,
+    "hesitation": 0.012,
     # Against a target.
     "offset": 0.005,
     "plunge": 0.005,
