@@ -88,7 +88,7 @@ SURGSDK_API const char* surgsdk_status_name(surgsdk_status status);
 SURGSDK_API const char* surgsdk_status_message(surgsdk_status status);
 SURGSDK_API int32_t surgsdk_status_is_refusal(surgsdk_status status);
 
-/* The release, such as "0.1.0". */
+/* The release, such as "0.2.0". */
 SURGSDK_API const char* surgsdk_version(void);
 /* Compare it with SURGSDK_ABI_VERSION before any other call. */
 SURGSDK_API uint32_t surgsdk_abi_version(void);

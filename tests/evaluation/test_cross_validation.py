@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from commands import run, succeed
+from commands import succeed
 from reports.pages import Page, browser_complaints
 
 from surgsdk import Error, Scorer, Trajectory

@@ -6,7 +6,7 @@ namespace SurgSdk
     /// <summary>The calls of the native library that need no model.</summary>
     public static class Library
     {
-        /// <summary>The native library's release, such as "0.1.0".</summary>
+        /// <summary>The native library's release, such as "0.2.0".</summary>
         public static string Version
         {
             get
