@@ -44,7 +44,8 @@ def pick(
     indices = np.array([int(example.participant) - 1 for example in screened.examples])[usable]
     ranks = (levels[usable].argsort(kind="stable").argsort() + 0.5) / len(usable)
     values = table.values[usable].clip(-REACH, REACH)
-    persons = np.array([(people and people[index]) or f"#{index}" for index in indices])
+    names = people or [None] * len(trajectories)
+    persons = np.array([names[index] or f"#{index}" for index in indices.tolist()])
 
     oddness = np.sqrt(np.square(values).mean(1))
     chosen: list[int] = []

@@ -103,4 +103,4 @@ def _is_smoother_by_frame(time: Float64, position: Float64, tick: float) -> bool
 def _misfit(clock: Float64, moves: Float64, degree: int) -> Float64:
     """For each window, the part of the moves that no polynomial in this clock explains."""
     basis = np.linalg.qr((clock - clock[:, :1])[..., None] ** np.arange(degree + 1), mode="complete")[0]
-    return basis[..., degree + 1 :].swapaxes(1, 2) @ moves
+    return np.asarray(basis[..., degree + 1 :].swapaxes(1, 2) @ moves)

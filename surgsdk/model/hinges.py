@@ -35,7 +35,7 @@ class Costs:
         return beyond.clip(0)
 
     def __call__(self, values: Float64) -> Float64:
-        return self.best - self.excess(values) @ self.weights
+        return np.asarray(self.best - self.excess(values) @ self.weights)
 
     def __mul__(self, gain: float) -> Costs:
         return replace(self, weights=self.weights * gain, best=self.best * gain)

@@ -22,7 +22,7 @@ def select(trajectory: Trajectory, tools: tuple[str, ...], extras: tuple[str, ..
     chosen = [0] if is_lone else [given.index(name) for name in tools]
     if trajectory.interpolated is not None and len(chosen) < len(given):
         trajectory = _frames(trajectory, ~trajectory.interpolated[:, chosen].all(1))
-    return _runtime.Recording(trajectory, chosen, extras, target and target.among(tools, is_lone))
+    return _runtime.Recording(trajectory, chosen, extras, target.among(tools, is_lone) if target else None)
 
 
 def _frames(whole: Trajectory, kept: Bool) -> Trajectory:

@@ -92,10 +92,10 @@ def split(
     reached = 0
     for first, end in [*rows, (len(log), len(log))]:
         if first > reached:
-            found.left_out.append(LeftOut(*log.time[[reached, first - 1]].tolist(), idle))
+            found.left_out.append(LeftOut(float(log.time[reached]), float(log.time[first - 1]), idle))
         if end > first:
             if reason := _why_no_attempt(piece := log[first:end], scorer):
-                found.left_out.append(LeftOut(*piece.time[[0, -1]].tolist(), reason))
+                found.left_out.append(LeftOut(float(piece.time[0]), float(piece.time[-1]), reason))
             else:
                 found.attempts.append(piece)
         reached = end

@@ -76,7 +76,7 @@ class Stream:
     @target.setter
     def target(self, target: Target | None) -> None:
         aimed = checked_target(target)
-        self._stream.set_target(aimed and aimed.among(self._model.tools(), is_alone=True))
+        self._stream.set_target(aimed.among(self._model.tools(), is_alone=True) if aimed else None)
         self._target, self.is_under_way = target, False
 
     def next_attempt(self) -> Attempt | None:

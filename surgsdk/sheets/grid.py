@@ -144,8 +144,8 @@ def grid_of(text: str) -> Grid:
             grid.rows.append((number, {role: from_text(cells[i]) for role, i in columns.items()}))
     # Sheets also use that word for what was cut, or for a class.
     if "target" in columns and not any(SUFFIX.search(cells["target"]) for _, cells in grid.rows):
-        for _, cells in grid.rows:
-            del cells["target"]
+        for _, row in grid.rows:
+            del row["target"]
     return grid
 
 

@@ -108,12 +108,12 @@ def examine_sheet(
     entries: dict[str, _Entry] = {}
     notes = list(ratings.notes) if ratings else []
     for number, cells in grid.rows:
-        labels = {role: _label(role, cells.get(role, ""), spellings) for role in _LABELS}
+        participant, session, group, task = (_label(role, cells.get(role, ""), spellings) for role in _LABELS)
         faults = [f"the {role} is blank." for role in ("file", "participant") if cells.get(role) == ""]
         mean, each = ratings.of(cells, faults) if ratings else (None, {})
         try:
             if cells["file"]:
-                row = Row(matcher.find(cells["file"]), labels.pop("participant") or "", **labels, rating=mean)
+                row = Row(matcher.find(cells["file"]), participant or "", session, group, task, mean)
                 if cells.get("target"):
                     row = replace(row, target=matcher.find(cells["target"]))
                 first = entries.setdefault(os.path.realpath(row.file), _Entry(number, row, each))

@@ -23,7 +23,7 @@ def calibrate_pooling(scores: Float64, rated: Float64, participants: np.ndarray[
         return None
 
     def means(values: Float64) -> Float64:
-        return np.bincount(person, values) / sizes
+        return np.asarray(np.bincount(person, values) / sizes)
 
     def scatter(values: Float64) -> float:
         return float(np.square(values - means(values)[person]).sum() / repeats)
