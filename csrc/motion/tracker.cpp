@@ -8,6 +8,7 @@ namespace {
 constexpr double kSameTime = 1e-6;
 constexpr double kLongestHold = 0.11;  // seconds: no tracker is slower
 constexpr float kFreezeRatio = 2.5F;   // of the jump that ends a freeze to the steps around it
+constexpr float kLeastThaw = 0.003F;   // metres, on top of that
 constexpr float kLeastRecentring = 0.005F;
 constexpr float kRecentringRatio = 3.2F;  // of its jolt to the usual one
 constexpr float kLeastRecentringAngle = 0.02F;
@@ -15,7 +16,8 @@ constexpr float kMostUnshared = 0.25F;
 constexpr double kMostDropped = 7;       // frames, by a logger that does not say
 constexpr double kLeastHeldShare = 0.1;  // of the frames: fewer repeat by chance
 constexpr int kNeighbours = 6;
-constexpr int kAveraged = 4;  // steps to each side
+constexpr int kAveraged = 4;           // steps to each side
+constexpr float kMostJitter = 0.004F;  // metres, in a step
 constexpr float kRatioInJitter = 2.8F;
 
 // Of frames with one time, each tool and channel keeps its last good value.
@@ -95,7 +97,7 @@ class Updates {
       if (rows_[k] == rows_[k - 1] + 1 || wait(k) <= kLongestHold) continue;
       float usual = k > 1 ? step(k - 1) : 0;
       for (int i = k + 1; i < std::min(k + 4, size()); ++i) usual = std::max(usual, step(i));
-      if (step(k) < std::max(kLeastJump, kFreezeRatio * usual)) continue;
+      if (step(k) < kLeastThaw + kFreezeRatio * usual) continue;
       std::fill(&poses_[rows_[k - 1] + 1], &poses_[rows_[k]], Cell{});
     }
   }
@@ -188,8 +190,9 @@ class Updates {
       for (const int at : {k - i, k + i})
         squares += dot(between(at - 1, at) - pace, between(at - 1, at) - pace);
     }
-    const float least = kRatioInJitter * std::sqrt(squares / (2 * kAveraged));
-    return std::min(length(jolt), length(lasting)) > std::max(least, kLeastRecentring) &&
+    const float jitter = std::sqrt(squares / (2 * kAveraged));
+    const float least = std::max(kRatioInJitter * jitter, kLeastRecentring);
+    return jitter < kMostJitter && std::min(length(jolt), length(lasting)) > least &&
            length(lasting - jolt) < length(jolt) / 2;
   }
 

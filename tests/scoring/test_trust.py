@@ -77,6 +77,12 @@ def test_a_view_of_places_undoes_only_a_jump_that_all_tools_share():
     assert gain([1, 0]) == pytest.approx(0.05, abs=0.005)
 
 
+def test_a_freeze_in_slow_work_is_lost_tracking_though_its_jump_is_small():
+    slow = changed(PERFECT, position=PERFECT.position * 0.5, time=PERFECT.time * 3)
+    with pytest.raises(surgsdk.Refused, match="freezes"):
+        BUNDLED.score(alter.frozen(slow, 20))
+
+
 def test_a_long_freeze_is_lost_tracking():
     with pytest.raises(surgsdk.Refused, match="freezes") as caught:
         BUNDLED.score(alter.frozen(PERFECT, 80))
