@@ -28,7 +28,6 @@ TRACKERS = {
     "45 Hz logged at 90": partial(alter.held, frames=2),
     "30 Hz logged at 90": partial(alter.held, frames=3),
     "a small recentring": partial(alter.recentred, metres=0.008),
-    "a recentring in jitter": lambda each: alter.jittery(alter.recentred(each, 0.012), 0.0008),
     "a large recentring": partial(alter.recentred, metres=0.4, radians=0.6),
     "a short freeze": partial(alter.frozen, frames=14),
 }
@@ -58,6 +57,14 @@ def test_what_a_tracker_does_leaves_the_score_alone(tracker):
 )
 def test_a_model_of_format_1_gets_the_same_cleaning(tracker):
     assert abs(shifts(FORMAT_1, TRACKERS[tracker], count=8).mean()) < 0.6
+
+
+def test_jitter_does_not_hide_a_small_recentring():
+    small, large = (
+        shifts(BUNDLED, lambda each, metres=metres: alter.jittery(alter.recentred(each, metres), 0.0008))
+        for metres in (0.012, 0.1)
+    )
+    assert small.mean() == pytest.approx(large.mean(), abs=0.3)
 
 
 def test_a_view_of_places_undoes_only_a_jump_that_all_tools_share():
