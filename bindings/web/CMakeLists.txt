@@ -7,6 +7,10 @@ list(APPEND exports malloc free)
 list(TRANSFORM exports PREPEND -Wl,--export=)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
 
+# A page waits for each byte, so the code that only reads a model or passes on a call is made small.
+file(GLOB cold ${PROJECT_SOURCE_DIR}/csrc/api/*.cpp ${PROJECT_SOURCE_DIR}/csrc/model/*.cpp)
+set_source_files_properties(${cold} TARGET_DIRECTORY surgsdk_runtime PROPERTIES COMPILE_OPTIONS -Os)
+
 add_executable(surgsdk_web $<TARGET_OBJECTS:surgsdk_runtime>)
 set_target_properties(surgsdk_web PROPERTIES OUTPUT_NAME surgsdk.wasm LINKER_LANGUAGE C)
 target_link_options(surgsdk_web PRIVATE -mexec-model=reactor -s ${exports}

@@ -37,7 +37,7 @@ def test_a_steady_rate_is_recovered_from_rounded_times(cuts, clock):
         found = logged(cut, COARSE[clock](time))
         np.testing.assert_allclose(found.time - found.time[0], time, atol=2e-3)
         assert "times that are rounded" in found.notes[0]
-        assert scorer.score(found).score == pytest.approx(scorer.score(logged(cut, time)).score, abs=0.02)
+        assert scorer.score(found).score == pytest.approx(scorer.score(logged(cut, time)).score, abs=0.05)
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,10 @@ def case(request, tmp_path):
     def check(found):
         assert found.pop("decisions") == [list(astuple(level.decide(mark))) for mark in MARKS]
         assert (found.pop("low"), found.pop("high")) == approx(level.interval)
-        assert found == approx({name: value for name, value in vars(level).items() if name != "interval"})
+        assert found.pop("calibrated") == level.calibrated
+        assert found == approx(
+            {name: getattr(level, name) for name in ("score", "lasting", "fading", "attempts", "rating")}
+        )
 
     return tmp_path / "lab.surgmodel", check
 

@@ -18,7 +18,7 @@ import surgsdk
 from surgsdk.model.caveats import caveats
 from surgsdk.sheets import read_sheet
 from surgsdk.simulate import Faults, Style, simulate_cut, simulate_procedures
-from surgsdk.training.costs.regression import _solve_non_negative
+from surgsdk.training.costs.regression import _Ridge, _solve_non_negative
 from surgsdk.training.demonstrations import train_on_demonstrations
 from surgsdk.training.examples import Example, load_examples
 from surgsdk.training.finetune import finetune
@@ -199,12 +199,12 @@ def test_a_model_says_when_it_is_no_better_than_the_mean():
     assert "no better than guessing the mean" in caveat
 
 
-@given(st.integers(0, 2**32))
-def test_the_solver_finds_what_scipy_does(seed):
+@given(st.integers(0, 2**32), st.sampled_from([12, 40]))
+def test_the_solver_finds_what_scipy_does(seed, count):
     random = np.random.default_rng(seed)
-    design = np.vstack([random.normal(size=(12, 1)) + random.normal(size=(12, 30)), 0.3 * np.eye(30)])
-    targets = random.normal(size=42)
-    found = _solve_non_negative(design.T @ design, design.T @ targets, np.zeros(30, bool))
+    own = random.normal(size=(count, 1)) + random.normal(size=(count, 30))
+    design, targets = np.vstack([own, 0.3 * np.eye(30)]), random.normal(size=count + 30)
+    found = _solve_non_negative(_Ridge(own, np.full(30, 0.3**2)), design.T @ targets, np.zeros(30, bool))
     np.testing.assert_allclose(found, nnls(design, targets)[0], atol=1e-6)
 
 

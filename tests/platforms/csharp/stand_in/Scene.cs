@@ -163,8 +163,9 @@ namespace StandIn
         public static void Frame(double time)
         {
             Now = time;
-            foreach (MonoBehaviour script in scripts)
+            for (int i = 0; i < scripts.Count; i++) // a script may add another
             {
+                MonoBehaviour script = scripts[i];
                 if (!script.running) continue;
                 if (!script.started) script.Message("Start")?.Invoke();
                 script.started = true;
