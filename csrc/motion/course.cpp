@@ -18,7 +18,8 @@ constexpr int kPadding = 2 * 14;
 constexpr int kSettling = 8;  // steps until a TremorMeter has forgotten that it began in mid-motion
 // A tool has stopped if in a second it moves less than this, and less than a waiting one sways.
 constexpr float kStoppedMetres = 0.005F;
-constexpr int kPause = 8;  // steps from beside a stop, within which it must last
+constexpr int kPause = 8;            // steps from beside a stop, within which it must last
+constexpr float kLeastEdge = 0.05F;  // of a step: with none, rounding would decide which poses are kept
 constexpr float kLeastSwerve = 2e-5F;
 constexpr float kLeastSpeed = 1e-4F;
 
@@ -87,7 +88,7 @@ int skip_stops(const Cell* in, int count, float speed, float* clock, Poses out) 
     const float before =
         std::max(earlier[(i + kPause - 2) % kPause], std::exchange(earlier[i % kPause], clock[i]));
     const float after = std::max(clock[std::min(i + 2, count - 1)], clock[std::min(i + kPause, count - 1)]);
-    const float passed = std::min({before, clock[i], after});
+    const float passed = std::min(clock[i], std::max(std::min(before, after), kLeastEdge));
     clock[i] = now += passed;
     const float beyond = now - static_cast<float>(written);
     if (beyond >= 0) out.set(written++, lerp(in[i], in[i - 1], beyond / passed), kPositionLanes);
@@ -228,17 +229,24 @@ void Course::describe_swerves(const Cell* poses, int count, const Steps& steps, 
   Poses finer(series_[0]), coarser(series_[1]);
   const int moving =
       skip_stops(poses, count, std::min(track.inputs.resting[0], kStoppedMetres), clock_.data(), finer);
-  const auto place_of = [&](int step) { return std::min(nearest_step(clock_[step - offset_]), moving - 1); };
-  const int from = place_of(first);
+  const auto place_of = [&](int step) {
+    return std::min(clock_[step - offset_], static_cast<float>(moving - 1));
+  };
+  const int from = static_cast<int>(place_of(first));
+  const int to = std::min(static_cast<int>(place_of(end - 1)) + 1, moving - 1);
   for (int scale = 0; scale < kScales; ++scale) {
     finer.blur_into(coarser, kPositionLanes, moving, kGaps[scale + 2]);
     float* swerves = finer.lane(kPositionLanes);
-    tabulate(swerves, place_of(end - 1) + 1 - from, [=](int i) {
+    tabulate(swerves, to + 1 - from, [=](int i) {
       const Vec3 heading = coarser.velocity(from + i);
       const float aside = length(cross(finer.position(from + i) - coarser.position(from + i), heading));
       return std::sqrt(aside / (length(heading) + kLeastSpeed) + kLeastSwerve);
     });
-    for (int i = first; i < end; ++i) steps.swerve[scale][i] = swerves[place_of(i) - from];
+    for (int i = first; i < end; ++i) {
+      const int at = static_cast<int>(place_of(i));
+      const float here = swerves[at - from], next = swerves[std::min(at + 1, to) - from];
+      steps.swerve[scale][i] = here + (next - here) * (place_of(i) - static_cast<float>(at));
+    }
     std::swap(finer, coarser);
   }
 }

@@ -18,6 +18,7 @@ constexpr double kLeastHeldShare = 0.1;  // of the frames: fewer repeat by chanc
 constexpr int kNeighbours = 6;
 constexpr int kAveraged = 4;           // steps to each side
 constexpr float kMostJitter = 0.004F;  // metres, in a step
+constexpr float kLeastInJitter = 0.007F;
 constexpr float kRatioInJitter = 2.8F;
 
 // Of frames with one time, each tool and channel keeps its last good value.
@@ -191,7 +192,7 @@ class Updates {
         squares += dot(between(at - 1, at) - pace, between(at - 1, at) - pace);
     }
     const float jitter = std::sqrt(squares / (2 * kAveraged));
-    const float least = std::max(kRatioInJitter * jitter, kLeastRecentring);
+    const float least = std::max(kRatioInJitter * jitter, kLeastInJitter);
     return jitter < kMostJitter && std::min(length(jolt), length(lasting)) > least &&
            length(lasting - jolt) < length(jolt) / 2;
   }
