@@ -38,6 +38,7 @@ def course(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_the_command_finds_that_the_coached_learn_faster(course, caplog):
     arguments = (
         f"study {course}/labels.csv --model cut -o {course}/study.html --ideal {course}/ideal.csv -j 1"

@@ -8,7 +8,7 @@ from reports.pages import Page, browser_complaints
 
 from surgsdk import Error
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error")]
 
 MARKUP = '<script>alert("x")</script><img src=x> $\\frac$ & 外科'
 
@@ -46,7 +46,6 @@ def without_a_cell(table):
         "equal scores",
     ],
 )
-@pytest.mark.slow
 def test_a_degenerate_study_says_what_could_not_be_tested(table, says, tmp_path):
     text = page_of(table, tmp_path).text
     assert says in text
@@ -60,7 +59,6 @@ def test_the_answers_name_the_group_that_is_ahead():
     assert findings["session"].answer.startswith("Yes. On average they fall by")
 
 
-@pytest.mark.slow
 def test_names_stay_text_and_recordings_left_out_are_listed(tmp_path):
     table = scores({MARKUP: 3, "=1+1": 3}, 2).replace({"session": {"1": f"1{MARKUP}", "2": f"2{MARKUP}"}})
     table.loc[0, "score"], table.loc[7, "session"] = np.nan, None

@@ -25,6 +25,8 @@ from surgsdk.training.finetune import finetune
 from surgsdk.training.picking import pick
 from surgsdk.training.train import train
 
+pytestmark = pytest.mark.slow
+
 
 def scorer_of(model):
     return surgsdk.Scorer.load(model.to_bytes())
@@ -291,7 +293,6 @@ def test_one_recording_of_each_person_teaches_more_than_the_prior():
     assert quick > slow + 4
 
 
-@pytest.mark.slow
 def test_pauses_do_not_pass_for_care_in_real_tracing(shared):
     pauses = runpy.run_path(str(shared / "accuracy/battery.py"))["pauses"]
     examples = load_examples(read_sheet(shared / "data/tracing/labels.csv", (0, 2)))
