@@ -23,7 +23,7 @@ constexpr float kSettingOff = 0.8F;   // the seconds that it takes to leave a pl
 // How far a hand sways, as a share of the motion's reach and at most, for a model that does not say.
 constexpr float kSwayShare = 0.12F;
 constexpr float kMostSway = 0.015F;
-constexpr float kLeastSwaying = 1;          // seconds
+constexpr float kLeastSwaying = 1.7F;       // seconds: less may be a shaky start
 constexpr float kMostSwayingShare = 0.75F;  // more of the recording at one end is fine work, and no wait
 constexpr float kSwayStride = 0.1F;
 // As shares of how far waiting goes: in a stride, in a second, and in all. Less is a slow start or end.
