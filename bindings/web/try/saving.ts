@@ -28,8 +28,9 @@ function showCount(): void {
 }
 
 element("save").addEventListener("click", async () => {
-  for (const link of unsaved) {
-    link.click();
+  const asked = [...unsaved]; // an attempt that ends meanwhile waits for the next click
+  for (const link of asked) {
+    if (unsaved.has(link)) link.click();
     await new Promise((resolve) => setTimeout(resolve, DOWNLOAD_GAP));
   }
 });
