@@ -30,7 +30,6 @@ from surgsdk.trajectory import Trajectory
 _PENALTY = 0.2  # where a recording's likeness to itself is 1
 _WIDTH = 3  # times the usual squared distance between two recordings, at which their likeness is 1 / e
 _MOST_REMEMBERED = 2000  # recordings, since the cost grows with their cube
-_FOLDS = 7
 _RESIZED = 40  # recordings
 _STRETCHES = np.geomspace(1, 8, 31)
 
@@ -79,10 +78,9 @@ def consult(
         weights = np.linalg.solve(gram + _PENALTY * np.eye(len(gram)), ratings[known] - middle)
         return np.asarray(middle + likeness[:, known] @ weights)
 
-    folds = (table.people if table.person_count > 1 else np.arange(count)) % _FOLDS
     unseen = np.zeros(count)
-    for fold in np.unique(folds):
-        left_out = folds == fold
+    for fold in np.unique(table.folds):
+        left_out = table.folds == fold
         unseen[left_out] = predictions(~left_out)[:count][left_out]
     errors = [np.abs(stretched(unseen, stretch, ratings) - ratings).mean() for stretch in _STRETCHES]
     stretch, predicted = float(_STRETCHES[np.argmin(errors)]), predictions(np.ones(count, bool))[count:]

@@ -19,7 +19,6 @@ from surgsdk.training.costs.table import Table
 from surgsdk.training.data.dataset import Dataset, Fitted
 
 _CLASSES = 6
-_FOLDS = 7
 _THREADS = 1  # the matrices are small: more gain nothing, and on a busy machine they wait for each other
 
 # With few people, no fit to a procedure's ratings has been seen to beat its prior. A stroke's often does.
@@ -65,7 +64,7 @@ def _from_prior(table: Table) -> tuple[Proposal, list[float]]:
 def _fit(table: Table, propose: Proposal, odds: Sequence[float], classes: int | None) -> Fitted:
     """The candidates are weighed on people left out. To test that, others are left out of the weighing too."""
     has_people = table.person_count > 1
-    folds = (table.people if has_people else np.arange(len(table.ratings))) % _FOLDS
+    folds = table.folds
     every_fold = frozenset(folds.tolist())
 
     @cache

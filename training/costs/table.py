@@ -12,6 +12,8 @@ from surgsdk.model.inputs import Inputs
 from surgsdk.model.traits import Role, Trait, named, traits_of
 from surgsdk.training.data.dataset import Dataset
 
+_FOLDS = 7
+
 
 @dataclass(frozen=True)
 class Table:
@@ -61,6 +63,11 @@ class Table:
     @property
     def person_count(self) -> int:
         return int(self.people.max()) + 1
+
+    @property
+    def folds(self) -> Int64:
+        """By person or, where there is only one, by recording."""
+        return (self.people if self.person_count > 1 else np.arange(len(self.ratings))) % _FOLDS
 
     @cached_property
     def tracker_noise(self) -> Float64:
